@@ -1,0 +1,37 @@
+PYTHON ?= python3
+NA ?= 1-15
+NB ?= 1-13
+ALPHA ?= 0.05,0.01
+OUT ?= output
+
+BIN := .venv/bin
+
+.PHONY: tables test lint bench
+
+tables: .venv/has-run
+	@$(BIN)/tablegen build tables --na "$(NA)" --nb "$(NB)" --alpha "$(ALPHA)" --out "$(OUT)"
+
+test: .venv/has-dev
+	$(BIN)/pytest -n auto
+
+lint: .venv/has-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/has-bench
+	$(BIN)/python -m benchmarks $(ONLY)
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
+	  "tablegen needs Python 3.11 or later: run make PYTHON=/path/to/python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/has-run: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+.venv/has-dev .venv/has-bench: .venv/has-%: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[plot,$*]"
+	@touch $@ .venv/has-run

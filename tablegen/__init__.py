@@ -1,0 +1,24 @@
+"""Exact significance tables for success rates."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from tablegen.basics.errors import InputError as InputError
+
+# Loaded on first use: numba, scipy and pandas each take a good part of a second to import.
+_HOMES = {
+    "InputError": "basics.errors",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'tablegen' has no attribute {name!r}")
+    value = globals()[name] = getattr(import_module(f"tablegen.{_HOMES[name]}"), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return __all__

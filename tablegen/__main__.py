@@ -1,0 +1,3 @@
+from tablegen.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""What every layer needs: checked inputs, safe files, threads and progress."""

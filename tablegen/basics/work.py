@@ -1,0 +1,68 @@
+"""Long jobs: threads, and a progress bar when a command runs at a terminal."""
+
+import os
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextvars import ContextVar
+from typing import TypeVar
+
+from tablegen.basics.inputs import whole_number
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+MOST_THREADS = 1024
+QUIET_SECONDS = 1.0
+
+show_progress: ContextVar[bool] = ContextVar("show_progress", default=False)
+
+
+def thread_count(threads: int | str | None) -> int:
+    """The number asked for, or one for each core that this process may use."""
+    if threads is not None:
+        return whole_number(threads, "threads", least=1, most=MOST_THREADS)
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def in_threads(
+    function: Callable[[Job], Result], jobs: Sequence[Job], threads: int, label: str
+) -> Iterator[Result]:
+    """Yield `function(job)` in order. Jobs should be short, so that Ctrl-C is heard soon."""
+    serial = threads == 1 or len(jobs) <= 1
+    results = map(function, jobs) if serial else _pooled(function, jobs, threads)
+    return with_progress(results, len(jobs), label)
+
+
+def with_progress(items: Iterable[Result], total: int, label: str) -> Iterator[Result]:
+    """Yield `items`, with a bar on standard error once they have taken a second."""
+    stream = iter(items)
+    start = time.monotonic()
+    for done, item in enumerate(stream, 1):
+        yield item
+        if show_progress.get() and done < total and time.monotonic() - start > QUIET_SECONDS:
+            from tqdm import tqdm
+
+            shape = "{desc} {percentage:3.0f}% {bar} {remaining} left"
+            yield from tqdm(stream, label, total, leave=False, initial=done, bar_format=shape)
+
+
+def _pooled(
+    function: Callable[[Job], Result], jobs: Sequence[Job], threads: int
+) -> Iterator[Result]:
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    # A pool of its own survives a fork; a short queue keeps streamed results out of memory.
+    pool = ThreadPoolExecutor(threads)
+    queue: deque[Future[Result]] = deque()
+    try:
+        for job in jobs:
+            queue.append(pool.submit(function, job))
+            if len(queue) > threads + min(threads + 2, 8):
+                yield queue.popleft().result()
+        while queue:
+            yield queue.popleft().result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)

@@ -1,0 +1,1 @@
+"""One file per command. Heavy imports wait until a command runs, to keep --help quick."""

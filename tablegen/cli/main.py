@@ -1,0 +1,58 @@
+"""The `tablegen` command: dispatch, notes on standard error, and errors without tracebacks."""
+
+import io
+import logging
+import signal
+import sys
+
+import click
+
+from tablegen.basics.errors import InputError
+from tablegen.basics.work import show_progress
+from tablegen.cli.lazy import LazyGroup
+
+_COMMANDS = {
+    "table": "table:table",
+    "plot": "plot:plot",
+}
+
+
+@click.group(
+    cls=LazyGroup, homes=_COMMANDS, context_settings={"help_option_names": ["-h", "--help"]}
+)
+@click.version_option(package_name="significance-tablegen")
+def cli() -> None:
+    """Exact significance tables for success rates.
+
+    \b
+    Examples:
+      tablegen compare 9/10 4/10
+      tablegen table calibrated --na 1-15 --nb 1-13 -o table.tex
+      tablegen report results.csv
+    """
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run a command and exit: with 0 on success, and 2 on bad input."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    notes = logging.getLogger("tablegen")
+    notes.handlers = [logging.StreamHandler()]
+    notes.setLevel(logging.INFO)
+    show_progress.set(sys.stderr.isatty())
+    # Unwind as for Ctrl-C, so that no draft file is left behind.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        cli.main(arguments, prog_name="tablegen")
+    except InputError as error:
+        _fail(str(error))
+    except MemoryError:
+        _fail("Out of memory. Ask for fewer or smaller sizes.")
+    except OSError as error:
+        _fail(f"{error.filename or 'Cannot write the output'}: {error.strerror}.")
+
+
+def _fail(message: str) -> None:
+    click.echo(f"Error: {message}", err=True)
+    sys.exit(2)

@@ -1,0 +1,1 @@
+"""Compiled numerics. Nothing here checks its input."""

@@ -1,0 +1,82 @@
+"""The one JIT policy.
+
+`kernel` marks a function that Python calls. `inner` marks one that kernels call: it compiles
+sooner and counts no references, but cannot allocate or return an array, and it runs as plain
+Python when Python calls it.
+"""
+
+import hashlib
+import inspect
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core.caching import FunctionCache, IndexDataCacheFile, NullCache
+from numba.extending import register_jitable
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first use, release the GIL, and cache on disk where that is possible."""
+    compiled = numba.njit(function, nogil=True, **_OPTIONS)
+    compiled._cache = _KernelCache(function)
+    return cast(Function, compiled)
+
+
+def inner(function: Function) -> Function:
+    """Make a function callable from kernels."""
+    return cast(Function, register_jitable(_nrt=False, **_OPTIONS)(function))
+
+
+class _KernelCache(NullCache):
+    """numba's disk cache, without three of its faults.
+
+    numba's own goes stale when a callee in another file changes, raises at import when no folder
+    is writable, and raises on a damaged file. Here each of those only costs a compilation.
+    """
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
+
+    @cached_property
+    def _disk(self) -> FunctionCache:
+        disk = FunctionCache(self._function)
+        digest = _source_digest(Path(inspect.getfile(self._function)).parent)
+        name = f"{disk._impl.filename_base}.{digest}"
+        disk._cache_file = IndexDataCacheFile(disk.cache_path, name, source_stamp=digest)
+        return disk
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            if (loaded := self._disk.load_overload(signature, context)) is not None:
+                return loaded
+        except Exception:  # Unpickling a damaged file can raise anything.
+            with suppress(OSError, RuntimeError):
+                self._disk.flush()
+        _announce_compilation()
+        return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(OSError, RuntimeError):
+            self._disk.save_overload(signature, compiled)
+
+
+@cache
+def _source_digest(folder: Path) -> str:
+    """A hash of all that a kernel in `folder` may call: that folder and this one."""
+    sources = sorted({*folder.glob("*.py"), *Path(__file__).parent.glob("*.py")})
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
+
+
+@cache
+def _announce_compilation() -> None:
+    logging.getLogger("tablegen").info(
+        "Compiling for this machine. This takes some seconds; later runs reuse the result."
+    )

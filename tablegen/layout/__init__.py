@@ -1,0 +1,1 @@
+"""Numbers in, the neutral table model out. Nothing here knows a format."""

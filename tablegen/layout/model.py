@@ -1,0 +1,53 @@
+"""The neutral, frozen table that every layout makes and every renderer reads."""
+
+from dataclasses import dataclass
+from typing import Union
+
+
+@dataclass(frozen=True)
+class Math:
+    """A formula of the product's own, never a user's text."""
+
+    plain: str  # Unicode, with `_` before a subscript: "n_a ≤ 15"
+    tex: str  # without dollars: r"n_a \le 15"
+
+
+@dataclass(frozen=True)
+class Strong:
+    text: "Text"
+
+
+@dataclass(frozen=True)
+class Superscript:
+    text: "Text"
+
+
+@dataclass(frozen=True)
+class Raw:
+    """A user's own markup, passed through unescaped."""
+
+    text: str
+
+
+# A plain `str` is always escaped. A tuple is its parts, one after the other.
+Text = Union[str, Math, Strong, Superscript, Raw, tuple["Text", ...]]
+
+
+@dataclass(frozen=True)
+class Block:
+    """One grid of cells. A renderer splits it when it is too wide or too long."""
+
+    header: tuple[Text, ...]
+    rows: tuple[tuple[Text, ...], ...]
+    title: Text = ""
+    stub: int = 1  # leading columns that name the row, repeated in each piece of a split
+    align: str = ""  # one of "l", "c", "r" for each column; all "r" when empty
+
+
+@dataclass(frozen=True)
+class Table:
+    title: Text  # one line; the caption's first sentence
+    blocks: tuple[Block, ...]
+    caption: Text = ""  # how to read it
+    notes: tuple[Text, ...] = ()  # printed below
+    label: str = ""  # an ASCII slug, for \label and anchors

@@ -1,0 +1,1 @@
+"""Figures, with matplotlib from the `plot` extra."""

@@ -1,0 +1,1 @@
+"""The table model in, text out. Nothing here knows a rule."""

@@ -1,0 +1,1 @@
+"""Tests for two success rates: rules, sweeps, size and power."""
