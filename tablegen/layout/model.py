@@ -1,7 +1,6 @@
 """The neutral, frozen table that every layout makes and every renderer reads."""
 
 from dataclasses import dataclass
-from typing import Union
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,7 @@ class Raw:
 
 
 # A plain `str` is always escaped. A tuple is its parts, one after the other.
-Text = Union[str, Math, Strong, Superscript, Raw, tuple["Text", ...]]
+Text = str | Math | Strong | Superscript | Raw | tuple["Text", ...]
 
 
 @dataclass(frozen=True)
