@@ -1,0 +1,1 @@
+"""A user's file in, counts and pairwise comparisons out."""

@@ -1,0 +1,54 @@
+"""What the text of one cell means: nothing, or a number in one of the ways people write them."""
+
+import re
+from collections.abc import Iterable
+
+_NOTHING = {"", "-", "--", "---", "–", "—", "−", "?", "na", "n/a", "n.a.", "#n/a", "<na>", "nan"}
+_NOTHING |= {"null", "none"}
+_PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
+_FRACTIONAL = re.compile(r"[+-]?\d*([.,])\d+([eE][+-]?\d+)?\s*%?")
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,'’\s])\d{3}(?:\1\d{3})*(?:(?!\1)([.,])\d+)?")
+_TWO_WAYS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+
+
+def is_missing(text: str) -> bool:
+    """Whether a cell that should hold a value is empty, a dash, `NA` or the like."""
+    return text.casefold() in _NOTHING
+
+
+def decimal_mark(cells: Iterable[str]) -> str:
+    """The decimal marks that the cells prove to be in use. `1,234` proves nothing."""
+    marks = set()
+    for text in cells:
+        if grouped := _GROUPED.fullmatch(text):
+            marks.add(grouped[2] or "")
+        elif fractional := _FRACTIONAL.fullmatch(text):
+            marks.add(fractional[1])
+    return "".join(sorted(marks))
+
+
+def plain_number(text: str, mark: str) -> str | None:
+    """The number in `text` with a decimal point and no grouping, its digits kept; else None.
+
+    `1,234` and `1.234` are read only if `mark`, the file's decimal mark, is known.
+    """
+    text = text.replace("−", "-")
+    if _TWO_WAYS.fullmatch(text):
+        if len(mark) != 1:
+            return None
+        if mark not in text:
+            return text[:-4] + text[-3:]
+    elif grouped := _GROUPED.fullmatch(text):
+        text = text.replace(grouped[1], "")
+    text = text.replace(",", ".")
+    return text if _PLAIN.fullmatch(text) else None
+
+
+def why_no_number(text: str) -> str:
+    """The end of a sentence about a cell that `plain_number` refused."""
+    if _TWO_WAYS.fullmatch(text):
+        return (
+            f"{text!r} could be a decimal or {text[:-4] + text[-3:]}; "
+            "save the file with commas between cells, decimal points and no thousands marks"
+        )
+    return f"{text[:40]!r} is not a number"
