@@ -4,11 +4,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from tablegen.api.classical import chi2_table as chi2_table
+    from tablegen.api.classical import f_table as f_table
+    from tablegen.api.classical import t_table as t_table
     from tablegen.basics.errors import InputError as InputError
 
 # Loaded on first use: numba, scipy and pandas each take a good part of a second to import.
 _HOMES = {
     "InputError": "basics.errors",
+    "t_table": "api.classical",
+    "chi2_table": "api.classical",
+    "f_table": "api.classical",
 }
 __all__ = list(_HOMES)
 

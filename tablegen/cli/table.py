@@ -4,7 +4,11 @@ import click
 
 from tablegen.cli.lazy import LazyGroup
 
-_TABLES: dict[str, str] = {}
+_TABLES: dict[str, str] = {
+    "t": "table_classical:t",
+    "chi2-quantiles": "table_classical:chi2_quantiles",
+    "f": "table_classical:f",
+}
 
 
 @click.group(cls=LazyGroup, homes=_TABLES)

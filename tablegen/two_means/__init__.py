@@ -1,0 +1,1 @@
+"""Measurements: the classical critical values, t tests and Kruschke's BEST."""
