@@ -14,6 +14,7 @@ class Math:
 @dataclass(frozen=True)
 class Strong:
     text: "Text"
+    boxed: bool = False  # the cell of a worked example
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,9 @@ class Block:
     title: Text = ""
     stub: int = 1  # leading columns that name the row, repeated in each piece of a split
     align: str = ""  # one of "l", "c", "r" for each column; all "r" when empty
+    tail: int = 0  # trailing columns about the whole row, repeated like the stub
+    keyed: bool = False  # the header and the stub are numbers to look up, so print them bold
+    key: Text = ""  # what the first column counts, for a running head; its header when empty
 
 
 @dataclass(frozen=True)
@@ -50,3 +54,4 @@ class Table:
     caption: Text = ""  # how to read it
     notes: tuple[Text, ...] = ()  # printed below
     label: str = ""  # an ASCII slug, for \label and anchors
+    head: Text = ""  # a short title for the top of each page; the title when empty

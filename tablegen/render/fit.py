@@ -1,0 +1,286 @@
+"""Fit a table to a page: choose the type, wrap long cells, split blocks, pack the pieces.
+
+Lengths are in TeX points.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate, pairwise
+from math import ceil, inf
+
+from tablegen.basics.errors import InputError
+from tablegen.layout.limits import MEND
+from tablegen.layout.model import Block, Table, Text
+from tablegen.render import measure
+from tablegen.render.text import group_starts
+
+GROUP_SPACE = 3.0  # above every fifth row
+KEY_SPACE = 2.0  # more between the cells and a keyed block's stub or tail
+ACROSS = 11.0  # least between pieces side by side
+DOWN = 9.0  # between bands of pieces
+CONTINUED = " (continued)"
+_RULES = 9.0  # the three rules of a piece, with their space
+_WRAPS = (inf, 24, 18, 13, 10, 7, 5)  # column widths to try, in ems
+_LONGEST_WORD = 10  # ems; a longer word may be broken
+
+
+@dataclass(frozen=True)
+class Page:
+    width: float
+    height: float
+
+
+@dataclass(frozen=True)
+class Style:
+    size: int
+    leading: float
+    gap: float  # between columns
+
+
+# Roomiest first. The last two are for blocks of small whole numbers only.
+_STYLES = (Style(9, 11, 12), Style(9, 11, 8), Style(8, 9.6, 7), Style(8, 9.2, 5), Style(8, 9, 3.6))
+
+
+@dataclass(frozen=True)
+class Piece:
+    """Some rows and columns of a block, under its header."""
+
+    block: Block
+    rows: Sequence[int]
+    columns: Sequence[int]
+    rooms: Sequence[float]  # the width of each column of the block, in ems
+    spaced: set[int]  # rows with space above
+    title: Text
+    width: float
+    height: float
+
+
+@dataclass(frozen=True)
+class Fit:
+    style: Style
+    bands: list[list[Piece]]
+    pages: int
+    whole: bool  # no block lost columns to another piece
+    wrapped: bool  # some cell takes more than one line
+
+    @property
+    def pieces(self) -> list[Piece]:
+        return [piece for band in self.bands for piece in band]
+
+
+def fit(table: Table, page: Page, above: float, below: float) -> Fit:
+    """The roomiest setting that takes no more pages or splits than the tightest.
+
+    `above` and `below` are the heights of the caption and the notes.
+    """
+    grids = [_Grid(block) for block in table.blocks]
+    styles = _STYLES if all(block.keyed for block in table.blocks) else _STYLES[:3]
+    fits = [_set(grids, style, page, above, below) for style in styles]
+    return min(fits, key=lambda fit: (fit.pages, not fit.whole, fit.wrapped))
+
+
+def band_width(band: Sequence[Piece]) -> float:
+    return sum(piece.width + ACROSS for piece in band) - ACROSS
+
+
+def _set(grids: Sequence["_Grid"], style: Style, page: Page, above: float, below: float) -> Fit:
+    # The caption stays with the first band, so any piece leaves room for it.
+    space = Page(page.width, max(page.height - above - DOWN, page.height / 2))
+    bands: list[list[Piece]] = []
+    whole, wrapped = True, False
+    for grid in grids:
+        rooms = grid.best_rooms(style, space.width)
+        whole &= len(grid.column_runs(grid.body, rooms, style, space.width)) == 1
+        wrapped |= rooms != grid.natural
+        for piece in grid.pieces(rooms, style, space, alone=len(grids) == 1):
+            if bands and band_width([*bands[-1], piece]) <= space.width:
+                bands[-1].append(piece)
+            else:
+                bands.append([piece])
+    pages, used = 1, above
+    for height in [*(max(piece.height for piece in band) + DOWN for band in bands), below]:
+        if used + height > page.height:
+            pages, used = pages + int(max(1, height // page.height)), 0.0
+        used += height
+    return Fit(style, bands, pages, whole, wrapped)
+
+
+class _Grid:
+    """A block, measured once."""
+
+    def __init__(self, block: Block) -> None:
+        self.block = block
+        count = len(block.header)
+        self.stub = list(range(block.stub))
+        self.body = list(range(block.stub, count - block.tail))
+        self.tail = list(range(count - block.tail, count))
+        self.starts = group_starts(block)
+        self.natural: list[float] = []
+        self.least: list[float] = []
+        self.ragged = False  # some cells are blank, as in a triangle
+        for j, (head, *cells) in enumerate(zip(block.header, *block.rows, strict=True)):
+            distinct = set(cells)
+            self.ragged |= block.keyed and j in self.body and "" in distinct
+            weights = [(cell, weight(block, j, header=False)) for cell in distinct]
+            weights.append((head, weight(block, j, header=True)))
+            self.natural.append(max(w * measure.width(cell) for cell, w in weights))
+            longest = max(w * max(measure.words(cell)) for cell, w in weights)
+            self.least.append(min(longest, _LONGEST_WORD))
+
+    def best_rooms(self, style: Style, width: float) -> list[float]:
+        """Column widths, narrowed by wrapping only where that makes the whole shorter."""
+        if self.width(range(len(self.natural)), self.natural, style) <= width:
+            return self.natural
+        best, shortest = None, inf
+        for rooms in self.narrowings():
+            runs = self.column_runs(self.body, rooms, style, width)
+            if all(self.width(run, rooms, style) <= width for run in runs):
+                rows = range(len(self.block.rows))
+                height = sum(
+                    sum(self.lines(rows, run, rooms)) + self.header_lines(run, rooms) + 2
+                    for run in runs
+                )
+                # One piece reads better than two of the same total height.
+                height *= 1 if len(runs) == 1 else 2
+                if height < shortest:
+                    best, shortest = rooms, height
+        if best is None:
+            raise InputError(f"The columns that name a row are wider than the page. {MEND}")
+        return best
+
+    def narrowings(self) -> Iterator[list[float]]:
+        tried = []
+        for wrap, hard in [*((wrap, False) for wrap in _WRAPS), (_WRAPS[-1], True)]:
+            rooms = [
+                min(natural, wrap if hard else max(wrap, least))
+                for natural, least in zip(self.natural, self.least, strict=True)
+            ]
+            if rooms not in tried and not (hard and max(self.least) < _LONGEST_WORD):
+                tried.append(rooms)
+                yield rooms
+
+    def width(self, columns: Sequence[int], rooms: Sequence[float], style: Style) -> float:
+        keys = KEY_SPACE * self.block.keyed * (1 + bool(self.tail))
+        return sum(rooms[j] * style.size + style.gap for j in columns) - style.gap + keys
+
+    def column_runs(
+        self, body: Sequence[int], rooms: Sequence[float], style: Style, width: float
+    ) -> list[list[int]]:
+        """The fewest runs of columns that fit, as even as may be, each with stub and tail."""
+        room = width - self.width(self.stub + self.tail, rooms, style)
+        widths = [rooms[j] * style.size + style.gap for j in body]
+        runs = _even_runs(widths, room)
+        return [[*self.stub, *(body[i] for i in run), *self.tail] for run in runs]
+
+    def lines(
+        self, rows: Sequence[int], columns: Sequence[int], rooms: Sequence[float]
+    ) -> list[int]:
+        narrowed = [
+            (j, rooms[j] / weight(self.block, j, header=False))
+            for j in columns
+            if rooms[j] < self.natural[j]
+        ]
+        if not narrowed:
+            return [1] * len(rows)
+        cells = self.block.rows
+        return [max(measure.lines(cells[i][j], room) for j, room in narrowed) for i in rows]
+
+    def header_lines(self, columns: Sequence[int], rooms: Sequence[float]) -> int:
+        block = self.block
+        return max(
+            measure.lines(block.header[j], rooms[j] / weight(block, j, header=True) + 1e-9)
+            for j in columns
+        )
+
+    def pieces(
+        self, rooms: Sequence[float], style: Style, space: Page, alone: bool
+    ) -> Iterator[Piece]:
+        cells = self.block.rows
+        title = self.block.title
+        for rows in self.row_runs(rooms, style, space, alone):
+            body = self.body
+            if self.ragged:
+                body = [j for j in body if any(cells[i][j] != "" for i in rows)]
+            for number, columns in enumerate(self.column_runs(body, rooms, style, space.width)):
+                kept: Sequence[int] = rows
+                if self.ragged and number:
+                    inner = columns[len(self.stub) : len(columns) - len(self.tail)]
+                    kept = [i for i in rows if any(cells[i][j] != "" for j in inner)]
+                yield self.piece(kept, columns, rooms, title, style, space)
+                title = self.block.title and (self.block.title, CONTINUED)
+
+    def piece(
+        self,
+        rows: Sequence[int],
+        columns: Sequence[int],
+        rooms: Sequence[float],
+        title: Text,
+        style: Style,
+        space: Page,
+    ) -> Piece:
+        title_width = min(measure.BOLD * measure.width(title) * style.size, space.width)
+        width = max(self.width(columns, rooms, style), title_width)
+        lines = sum(self.lines(rows, columns, rooms)) + self.header_lines(columns, rooms)
+        if title:
+            lines += measure.lines(title, width / style.size / measure.BOLD + 1e-9)
+        spaced = self.starts.intersection(rows[1:])
+        height = lines * style.leading + GROUP_SPACE * len(spaced) + _RULES
+        if height > space.height:
+            raise InputError(f"One row of the table is taller than a page. {MEND}")
+        return Piece(self.block, rows, columns, rooms, spaced, title, width, height)
+
+    def row_runs(
+        self, rooms: Sequence[float], style: Style, space: Page, alone: bool
+    ) -> list[range]:
+        """Runs of rows that fit the page, cut between groups where a group fits."""
+        count = len(self.block.rows)
+        columns = range(len(rooms))
+        title = self.block.title and (self.block.title, CONTINUED)
+        header = self.piece([], columns, rooms, title, style, replace(space, height=inf))
+        room = space.height - header.height - style.leading
+        heights = [
+            lines * style.leading + GROUP_SPACE * (i in self.starts)
+            for i, lines in enumerate(self.lines(range(count), columns, rooms))
+        ]
+        # A long, narrow block on its own is folded into columns, like a newspaper.
+        across = int((space.width + ACROSS) // (header.width + 2 * ACROSS))
+        across = max(1, min(across, count // 10)) if alone and count > 30 else 1
+        if across == 1 and sum(heights) <= room:
+            return [range(count)]
+        tops = [0, *accumulate(heights)]
+        cuts = [0]
+        for end in [*sorted(self.starts), count]:
+            fits = tops[end] - tops[cuts[-1]] <= room / 2
+            cuts += [end] if fits else range(cuts[-1] + 1, end + 1)
+        groups = [tops[end] - tops[start] for start, end in pairwise(cuts)]
+        runs = _even_runs(groups, room, across)
+        return [range(cuts[run.start], cuts[run.stop]) for run in runs]
+
+
+def weight(block: Block, column: int, header: bool) -> float:
+    """How much wider than its text a cell is set: keys are bold."""
+    key = header or column < block.stub
+    in_tail = column >= len(block.header) - block.tail
+    return measure.BOLD if block.keyed and key and not in_tail else 1.0
+
+
+def _even_runs(lengths: Sequence[float], room: float, multiple: int = 1) -> list[range]:
+    """Cut into the fewest runs that fit, rounded up to a multiple, with the longest least."""
+
+    def greedy(limit: float) -> list[range]:
+        cuts, used = [0], 0.0
+        for i, length in enumerate(lengths):
+            if used and used + length > limit:
+                cuts.append(i)
+                used = 0.0
+            used += length
+        return [range(start, end) for start, end in pairwise([*cuts, len(lengths)])]
+
+    if multiple == 1 and sum(lengths) <= room:
+        return [range(len(lengths))]
+    count = ceil(len(greedy(room)) / multiple) * multiple
+    low, high = 0.0, room
+    while high - low > 4:
+        middle = (low + high) / 2
+        low, high = (low, middle) if len(greedy(middle)) <= count else (middle, high)
+    return greedy(min(high + GROUP_SPACE, room))

@@ -1,0 +1,172 @@
+"""LaTeX: a fragment for `\\input` that needs only booktabs, or a whole document."""
+
+import logging
+from collections.abc import Iterator, Sequence
+
+from tablegen.basics.errors import InputError
+from tablegen.layout.limits import MEND, MOST_PAGES, check_tables
+from tablegen.layout.model import Table, Text
+from tablegen.render import measure
+from tablegen.render.fit import ACROSS, DOWN, Fit, Page, Piece, band_width, fit
+from tablegen.render.shells import TEMPLATES, fill
+from tablegen.render.tabular import tabular
+from tablegen.render.tex_text import beyond_pdflatex, inline
+
+# The least that `article` gives, from 10 to 12 pt, on A4 or Letter, less a margin for error.
+_COLUMN = Page(218, 530)
+_TEXT_BLOCK = Page(340, 530)
+# Our own documents: 2 cm at the sides.
+PAPERS = {"a4": Page(483, 731), "letter": Page(500, 681)}
+
+# TeX holds a whole paragraph in memory.
+_CELLS_IN_A_PARAGRAPH = 4000
+_PROSE = r"\fontsize{9}{11}\selectfont"
+_SETTINGS = (
+    r"\fontsize{8}{9}\selectfont\csname check@mathfonts\endcsname % Subscripts are 8 pt too."
+    "\n"
+    r"\everymath=\expanded{{\scriptfont0=\the\textfont0 \scriptfont1=\the\textfont1"
+    r" \scriptfont2=\the\textfont2}}"
+    "\n"
+    r"\normalsize\frenchspacing\parindent=0pt \parskip=0pt \emergencystretch=4em \tolerance=9999"
+    "\n"
+    r"\def\arraystretch{1}\aboverulesep=1.2pt \belowrulesep=1.8pt \abovetopsep=1pt"
+)
+
+
+def render(tables: Sequence[Table], standalone: bool = False) -> str:
+    """Each table with a numbered caption, and with `tab:` and its label as its \\label."""
+    check_tables(tables)
+    source = document(tables) if standalone else "\n".join(map(_fragment, tables))
+    if character := beyond_pdflatex(source):
+        logging.getLogger("tablegen").warning(
+            f"pdflatex cannot set {character}. Compile this LaTeX with lualatex (LuaLaTeX)."
+        )
+    return source
+
+
+def document(tables: Sequence[Table]) -> str:
+    """A whole A4 document."""
+    body = [on_own_pages(table, PAPERS["a4"]) for table in tables]
+    return fill("document.tex", paper="a4", page=PAPERS["a4"], tables=body)
+
+
+def on_own_pages(table: Table, page: Page) -> str:
+    """A table for a document built on templates/base.tex, whose page is known."""
+    fitted = _fit(table, page, title_size=10)
+    lines = [rf"\tablehead{{{inline(table.head or table.title)}}}", *_caption(table), _type(fitted)]
+    for number, band in enumerate(fitted.bands):
+        if len(fitted.pieces) == 1:
+            ends, between = r"\hfil", ""
+        elif len(band) > 1 and band_width(band) > 0.8 * page.width:
+            ends, between = "", r"\hfill"
+        else:
+            ends, between = r"\hfil", rf"\hskip{2 * ACROSS:g}pt minus{ACROSS:g}pt"
+        pieces = f"{between}\n".join(tabular(piece, fitted.style) for piece in band)
+        lines += [
+            r"\nobreak" * (number == 0) + rf"\vskip{DOWN:g}pt\nointerlineskip",
+            rf"\hbox to\linewidth{{{ends}%" + f"\n{pieces}{ends}}}",
+            _marks(band[0], band[-1]),
+        ]
+    return _group([r"\def\@captype{table}", *lines, *_notes(table)], internal=True)
+
+
+def _marks(first: Piece, last: Piece) -> str:
+    """Where a band starts and ends, for the running head."""
+
+    def place(piece: Piece, row: int) -> Text:
+        block = piece.block
+        if block.title or not (block.stub and piece.rows):
+            return block.title
+        named = (block.rows[i][0] for i in range(piece.rows[row], -1, -1))
+        key = next(filter(None, named), "")
+        name = block.key or block.header[0]
+        return (name, " = ", key) if measure.width((name, key)) < 12 else ""
+
+    start, end = (p if measure.width(p) < 14 else "" for p in (place(first, 0), place(last, -1)))
+    return rf"\markboth{{{inline(end)}}}{{{inline(start)}}}"
+
+
+def _fragment(table: Table) -> str:
+    """A float if one page holds it; otherwise the pieces run on in the text."""
+    try:
+        fitted = _fit(table, _COLUMN, title_size=12)
+        narrow = fitted.whole and not fitted.wrapped
+    except InputError:
+        narrow = False
+    if narrow and len(fitted.pieces) == 1 and fitted.pages == 1:
+        return _float(table, fitted, "table")
+    wide = _fit(table, _TEXT_BLOCK, title_size=12)
+    if wide.pages == 1:
+        return _float(table, wide, "table*")
+    lines = [r"\def\@captype{table}\addvspace{\bigskipamount}"]
+    if not narrow:
+        fitted = wide
+        lines.insert(0, r"\if@twocolumn\onecolumn\aftergroup\twocolumn\fi")
+    # The box keeps the caption in one piece, and \nobreak keeps it with the first band.
+    lines += [r"\vbox{", *_caption(table), r"}\nobreak"]
+    return _group([*lines, *_flow(fitted), *_notes(table), r"\bigskip"], internal=True)
+
+
+def _float(table: Table, fitted: Fit, environment: str) -> str:
+    body = _group([*_caption(table), *_flow(fitted), *_notes(table)], internal=False)
+    return f"\\begin{{{environment}}}[htbp]\n{body}\\end{{{environment}}}\n"
+
+
+def _flow(fitted: Fit) -> Iterator[str]:
+    """The pieces as words of a paragraph, so that TeX packs them to the width it has."""
+    style = fitted.style
+    yield _type(fitted)
+    yield rf"\vskip{DOWN - 3:g}pt{{\centering\lineskip={DOWN:g}pt \lineskiplimit=\maxdimen"
+    yield r"\interlinepenalty=0 \clubpenalty=0 \widowpenalty=0 \nointerlineskip"
+    cells = 0
+    for band in fitted.bands:
+        if cells > _CELLS_IN_A_PARAGRAPH:
+            cells = 0
+            yield r"\par"
+        for piece in band:
+            cells += len(piece.rows) * len(piece.columns)
+            yield tabular(piece, style) + rf"\hskip{ACROSS:g}pt plus.5fil\relax"
+    yield r"\par}"
+
+
+def _fit(table: Table, page: Page, title_size: int) -> Fit:
+    title = measure.lines(("Table 100: ", table.title), page.width / title_size / 1.05)
+    above = 1.25 * title_size * title + 12 + _prose_height(table.caption, page) + DOWN
+    below = sum(_prose_height(note, page) + 3 for note in table.notes)
+    fitted = fit(table, page, above, below)
+    if fitted.pages > MOST_PAGES:
+        raise InputError(
+            f"That is about {fitted.pages:,} pages, past the limit of {MOST_PAGES:,}. {MEND}"
+        )
+    return fitted
+
+
+def _prose_height(text: Text, page: Page) -> float:
+    return 11 * measure.lines(text, page.width / 9) if text else 0
+
+
+def _caption(table: Table) -> list[str]:
+    label = rf"\label{{tab:{table.label}}}" if table.label else ""
+    lines = [rf"\caption{{{inline(table.title)}}}{label}"]
+    if table.caption:
+        lines.append(rf"\nobreak\smallskip{{{_PROSE} {inline(table.caption)}\par}}")
+    return lines
+
+
+def _type(fitted: Fit) -> str:
+    style = fitted.style
+    return rf"\fontsize{{{style.size}}}{{{style.leading:g}}}\selectfont\tabcolsep={style.gap / 2:g}pt\relax"
+
+
+def _notes(table: Table) -> list[str]:
+    notes = [rf"\smallskip {inline(note)}\par" for note in table.notes]
+    return [rf"\nobreak\smallskip{_PROSE}", *notes] if notes else []
+
+
+def _group(lines: list[str], internal: bool) -> str:
+    """Every setting and definition ends with the group."""
+    body = "\n".join(lines)
+    opening = [r"\par\begingroup" + r"\makeatletter" * internal, _SETTINGS]
+    if beyond_pdflatex(body):
+        opening.append((TEMPLATES / "anyscript.tex").read_text(encoding="utf-8").rstrip())
+    return "\n".join([*opening, body, r"\par\endgroup\relax", ""])
