@@ -113,9 +113,13 @@ class Sheet:
 
     def is_numeric(self, column: str) -> bool:
         """Whether most of the distinct values among a column's first are numbers."""
-        cells = self._grid.frame[self._position(column)].iloc[self._kept[: sources.SAMPLE_ROWS]]
-        texts = [text for text in _labels(cells).names if not is_missing(text)]
+        texts = self.first_values(column)
         return 2 * sum(plain_number(text, ".") is not None for text in texts) > len(texts)
+
+    def first_values(self, column: str) -> list[str]:
+        """The distinct values of a column's first rows: a quick look at what it holds."""
+        cells = self._grid.frame[self._position(column)].iloc[self._kept[: sources.SAMPLE_ROWS]]
+        return [text for text in _labels(cells).names if not is_missing(text)]
 
     def decimal_mark(self, column: str) -> str:
         """The `mark` with which `cells.plain_number` reads this column's labels."""
@@ -184,7 +188,7 @@ def _content(path: PathLike, name: str) -> bytes:
 
 
 def _clean(text: str) -> str:
-    return unicodedata.normalize("NFC", text.strip().strip("\ufeff\u200b"))
+    return unicodedata.normalize("NFC", " ".join(text.strip("\ufeff\u200b").split()))
 
 
 def _labels(cells: pd.Series) -> Labels:

@@ -21,6 +21,7 @@ from tablegen.results.cells import decimal_mark, plain_number
 
 SAMPLE_ROWS = 500
 _DELIMITERS = "\t;,|"
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 _log = logging.getLogger("tablegen")
 
@@ -44,7 +45,7 @@ def from_bytes(data: bytes, name: str, encoding: str | None, worksheet: str | No
     if worksheet is not None:
         raise InputError(f"{name} is no .xlsx workbook, so it has no worksheets. Drop --sheet.")
     data = _as_utf8(data, name, encoding)
-    if re.match(rb'\s*(\[\s*)?\{\s*"', data):
+    if re.match(rb'([#/`].*\n)*\s*(\[\s*)?\{\s*"', data):
         return _json_lines(data, name)
     return _delimited(data, name, "line")
 
@@ -68,7 +69,11 @@ def _as_utf8(data: bytes, name: str, encoding: str | None) -> bytes:
     from charset_normalizer import from_bytes
 
     if encoding is None:
-        text = str(from_bytes(data, 5, 512, 1, ["utf_8", "utf_16", "cp1252"]).best() or "\0")
+        # The first that fits, not the library's favourite: it takes short Chinese for Windows text.
+        fits = from_bytes(data, threshold=1e9, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
+        text = next(
+            (str(m) for e in _ENCODINGS for m in fits if e in m.could_be_from_charset), "\0"
+        )
     else:
         try:
             text = data.decode(encoding)
@@ -183,9 +188,13 @@ def _delimited(data: bytes, name: str, unit: str) -> Grid:
         )
 
     quoted = b'"' in data
-    # Categories are quick for a column of few values, and very slow for a million.
+    # Text is quick for a column of few values, and slow for a million. pandas's own dtype
+    # "category" will not do: from 3.1 it turns 007 into 7.
     few = [i for i in range(width) if len({"".join(row[i : i + 1]) for row in rows}) < 400]
-    frame = parse(dtype=dict.fromkeys(few, "category"))
+    frame = parse(dtype=dict.fromkeys(few, object))
+    for i in few:
+        codes, texts = pd.factorize(frame[i].to_numpy())
+        frame[i] = pd.Categorical.from_codes(codes, pd.Index(texts, object), validate=False)
     for extra in range(len(header), width):
         if (filled := frame[extra].dropna()).size:
             raise too_long(filled.index[0])
@@ -205,12 +214,20 @@ def _workbook_text(data: bytes, name: str, worksheet: str | None) -> bytes:
         sheet.reset_dimensions()  # Some programs store a wrong size.
         return ([shown(cell) for cell in row] for row in sheet.iter_rows())
 
+    def is_table(sheet: Any) -> bool:
+        """A sheet of remarks has a single column, and no numbers."""
+        top = islice(rows(sheet), SAMPLE_ROWS)
+        return any(sum(map(bool, row)) > 1 or plain_number("".join(row), ".") for row in top)
+
     text = StringIO()
     try:
         with warnings.catch_warnings(action="ignore"):
             book = load_workbook(BytesIO(data), read_only=True, data_only=True)
             filled = {s.title: s for s in book.worksheets if any(map(any, rows(s)))}
-            wanted = [t for t in filled if worksheet is None or t.lower() == worksheet.lower()]
+            if worksheet is None:
+                wanted = [t for t in filled if is_table(filled[t])] or list(filled)
+            else:
+                wanted = [t for t in filled if t.casefold() == worksheet.casefold()]
             table = list(rows(filled[wanted[0]])) if len(wanted) == 1 else []
     except Exception as error:  # A damaged archive can raise anything.
         raise InputError(
