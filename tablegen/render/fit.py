@@ -74,7 +74,8 @@ def fit(table: Table, page: Page, above: float, below: float) -> Fit:
     `above` and `below` are the heights of the caption and the notes.
     """
     grids = [_Grid(block) for block in table.blocks]
-    styles = _STYLES if all(block.keyed for block in table.blocks) else _STYLES[:3]
+    dense = all(grid.block.keyed and grid.widest_cell < 3 for grid in grids)
+    styles = _STYLES if dense else _STYLES[:3]
     fits = [_set(grids, style, page, above, below) for style in styles]
     return min(fits, key=lambda fit: (fit.pages, not fit.whole, fit.wrapped))
 
@@ -111,10 +112,11 @@ class _Grid:
     def __init__(self, block: Block) -> None:
         self.block = block
         count = len(block.header)
+        self.all, self.all_rows = range(count), range(len(block.rows))
         self.stub = list(range(block.stub))
         self.body = list(range(block.stub, count - block.tail))
         self.tail = list(range(count - block.tail, count))
-        self.starts = group_starts(block)
+        self.starts: set[int] = set()
         self.natural: list[float] = []
         self.least: list[float] = []
         self.ragged = False  # some cells are blank, as in a triangle
@@ -126,18 +128,24 @@ class _Grid:
             self.natural.append(max(w * measure.width(cell) for cell, w in weights))
             longest = max(w * max(measure.words(cell)) for cell, w in weights)
             self.least.append(min(longest, _LONGEST_WORD))
+        self.widest_cell = max((self.natural[j] for j in self.body), default=0)
+
+    def spaced(self, rooms: Sequence[float]) -> set[int]:
+        """The rows with space above: all of them, if cells wrap, or rows would run together."""
+        if rooms == self.natural or max(self.lines(self.all_rows, self.all, rooms), default=1) == 1:
+            return group_starts(self.block)
+        return set(self.all_rows[1:])
 
     def best_rooms(self, style: Style, width: float) -> list[float]:
         """Column widths, narrowed by wrapping only where that makes the whole shorter."""
-        if self.width(range(len(self.natural)), self.natural, style) <= width:
+        if self.width(self.all, self.natural, style) <= width:
             return self.natural
         best, shortest = None, inf
         for rooms in self.narrowings():
             runs = self.column_runs(self.body, rooms, style, width)
             if all(self.width(run, rooms, style) <= width for run in runs):
-                rows = range(len(self.block.rows))
                 height = sum(
-                    sum(self.lines(rows, run, rooms)) + self.header_lines(run, rooms) + 2
+                    sum(self.lines(self.all_rows, run, rooms)) + self.header_lines(run, rooms) + 2
                     for run in runs
                 )
                 # One piece reads better than two of the same total height.
@@ -197,6 +205,7 @@ class _Grid:
     ) -> Iterator[Piece]:
         cells = self.block.rows
         title = self.block.title
+        self.starts = self.spaced(rooms)
         for rows in self.row_runs(rooms, style, space, alone):
             body = self.body
             if self.ragged:

@@ -8,6 +8,17 @@ from tablegen.layout.model import Math, Raw, Strong, Superscript, Text
 from tablegen.render.text import one_line
 
 
+def _spelled(letter: str, tex: str) -> str:
+    """Tell PDF readers which character this is, where the font does not."""
+    code = letter.encode("utf-16-be").hex()
+    start, end = f"/Span<</ActualText<feff{code}>>>BDC", "EMC"
+    return rf"\mbox{{\special{{pdf:page:{start}}}{tex}\special{{pdf:page:{end}}}}}"
+
+
+def _from_t1(letter: str, tex: str) -> str:
+    return _spelled(letter, rf"{{\fontencoding{{T1}}\selectfont{tex}}}")
+
+
 def _pairs(listed: str) -> dict[str, str]:
     return {item[0]: item[1:] for item in listed.split()}
 
@@ -29,19 +40,20 @@ _TEXT = {
     **{c: f"${tex}$" for c, tex in _MATH.items()},
     **_pairs(
         r"""&\& %\% #\# ${\char36} [{[} ]{]} *{*} –{--} —{---} ‐- ‑- ‘{`} ’{'} “{``} ”{''}
-        …\ldots{} ß\ss{} æ\ae{} Æ\AE{} œ\oe{} Œ\OE{} ø\o{} Ø\O{} ł\l{} Ł\L{} ı\i{} ¡{!`} ¿{?`}
+        …\ldots{} ß\ss{} æ\ae{} Æ\AE{} œ\oe{} Œ\OE{} ø\o{} Ø\O{} ı\i{} ¡{!`} ¿{?`}
         £\pounds{} €\texteuro{} ¥\textyen{} ¢\textcent{} ©\textcopyright{} ®\textregistered{}
         ™\texttrademark{} ‰\textperthousand{} ⁄/"""
     ),
     # The default text font has none of these as a character of its own.
     **{c: rf"\texttt{{\char{ord(c)}}}" for c in '_~^"`'},
     **{
-        c: rf"{{\fontencoding{{T1}}\selectfont{tex}}}"
+        c: _from_t1(c, tex)
         for c, tex in _pairs(
             r"""þ\th Þ\TH ð\dh Ð\DH đ\dj Đ\DJ ŋ\ng Ŋ\NG «\guillemotleft »\guillemotright
             „\quotedblbase ‚\quotesinglbase ‹\guilsinglleft ›\guilsinglright"""
         ).items()
     },
+    **{c: _spelled(c, tex) for c, tex in _pairs(r"ł\l Ł\L").items()},
     "\u00a0": "~",
     "\u2009": r"\,",
     "\u202f": r"\,",
@@ -131,7 +143,7 @@ def _letter(letter: str) -> str | None:
         written = r"\i" if base == "i" and unicodedata.combining(marks[0]) == 230 else base
         for mark in marks:
             written = rf"\{_ACCENTS[mark]}{{{written}}}"
-        return rf"{{\fontencoding{{T1}}\selectfont{written}}}" if "\u0328" in marks else written
+        return _from_t1(letter, written) if "\u0328" in marks else written
     if marks and base in _MATH and set(marks) <= set(_MATH_ACCENTS):
         accents = "".join(rf"\{_MATH_ACCENTS[mark]}{{" for mark in marks)
         return f"${accents}{_MATH[base]}{'}' * len(marks)}$"

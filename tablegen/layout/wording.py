@@ -1,0 +1,100 @@
+"""The words and figures that every two-rate layout shares."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+from fractions import Fraction
+from math import floor
+from typing import TYPE_CHECKING
+
+from tablegen.basics.inputs import decimal_text, describe_sizes, percent_text
+from tablegen.layout.model import Math, Text
+
+if TYPE_CHECKING:
+    from tablegen.two_rates.regions import Regions
+
+NONE = "–"
+
+
+def math(formula: str) -> Math:
+    """A simple formula, from its plain spelling."""
+    tex = re.sub(r"[a-z]{3,}( [a-z]{3,})*", r"\\mbox{\g<0>}", formula)
+    tex = tex.replace(r"\mbox{max}", r"\max").replace(" \\ ", r"\backslash ")
+    for sign, command in (("≤", r"\le"), ("≥", r"\ge"), ("−", "-"), ("χ", r"\chi "), ("²", "^2")):
+        tex = tex.replace(sign, command)
+    return Math(formula, re.sub(r"(?<=\d)e([-+]\d+)", r"\\mbox{e\1}", tex))
+
+
+def prose(text: str) -> Text:
+    """Our own sentences, with formulas between dollars."""
+    return tuple(math(part) if i % 2 else part for i, part in enumerate(text.split("$")) if part)
+
+
+def side(regions: "Regions") -> str:
+    return "two-sided" if regions.alternative == "two-sided" else "one-sided"
+
+
+def naming(regions: "Regions") -> str:
+    """Rule, side and level. A rule that does not hold its level gets its criterion instead."""
+    rule = regions.rule
+    name = re.sub(r"\bmax S\b", "$max S$", rule.title)
+    if rule.holds_level:
+        return f"{name}, {side(regions)}, at the {percent_text(regions.alpha)} level"
+    return f"{name}, {side(regions)}: {criterion(regions)}"
+
+
+def criterion(regions: "Regions") -> str:
+    return f"${regions.rule.criterion(regions.alpha, regions.alternative)}$"
+
+
+def verdict(regions: "Regions") -> str:
+    """What an outcome in the region may be said to show."""
+    if regions.rule.holds_level:
+        return f"A is significantly better than B at {percent_text(regions.alpha)}"
+    return f"A beats B by the criterion {criterion(regions)}"
+
+
+def direction(regions: "Regions") -> str:
+    if regions.alternative == "two-sided":
+        return (
+            "Where B is ahead, look up the failures, $n_a − a$ and $n_b − b$, "
+            "in place of $a$ and $b$; the verdict is then for B."
+        )
+    return "The table is one-sided, so A must be chosen before the data are seen."
+
+
+def about_sizes(regions: "Regions", pairs: Sequence[tuple[int, int]], where: str) -> str:
+    """What the true sizes are and, for a rule that does not hold its level, how far they go."""
+    level = percent_text(regions.alpha)
+    meaning = f"{where} the true size: the greatest chance of a verdict when the rates are equal"
+    if regions.rule.holds_level:
+        return f"{meaning}. It never exceeds {level}."
+    worst = max(pairs, key=lambda pair: regions.true_size(*pair))
+    return (
+        f"{meaning} (never rounded down to {level}). This rule does not hold it to {level}; "
+        f"the largest here is {size_text(regions, *worst)}. "
+        "For a test that does, use the calibrated table."
+    )
+
+
+def size_text(regions: "Regions", n_a: int, n_b: int) -> str:
+    """The true size in per cent, rounded to the nearest but never across the level."""
+    level = regions.alpha * 100
+    places = max(1, 1 - Decimal(decimal_text(level)).adjusted())
+    scale = 10**places
+    shown = round(Fraction(regions.true_size(n_a, n_b)) * 100 * scale)
+    highest_within = floor(level * scale)
+    if regions.exceeds_level(n_a, n_b):
+        shown = max(shown, highest_within + 1)
+    else:
+        shown = min(shown, highest_within)
+    if places < 7:
+        return f"{Decimal(f'{shown}e-{places}'):f}%"
+    return f"{Decimal(f'{shown}e-{places}'):e}%" if shown else "0%"
+
+
+def sizes_text(name: str, sizes: Sequence[int]) -> str:
+    listed = describe_sizes(sizes, "–").replace(",", ", ")
+    if len(listed) > 30:
+        return f"${name}$ from {sizes[0]} to {sizes[-1]}"
+    return f"${name}$ = {listed}"
