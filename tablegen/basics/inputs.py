@@ -163,6 +163,6 @@ def percent_text(value: Fraction) -> str:
 def _items(listed: object) -> Iterable:
     if isinstance(listed, str):
         return [item.strip() for item in listed.split(",") if item.strip()]
-    if isinstance(listed, Iterable) and getattr(listed, "ndim", 1):
+    if isinstance(listed, Iterable) and getattr(listed, "ndim", None) != 0:
         return listed
     return [listed]
