@@ -143,13 +143,16 @@ def _delimited(data: bytes, name: str, unit: str) -> Grid:
     width = max(len(row) for row in [header, *rows])
     above = TextIOWrapper(BytesIO(data), "utf-8", newline="")
     offset = sum(len(line.encode()) for line in islice(above, header_line))
+    # Categories are quick for a column of few values, and very slow for a million. A first row of
+    # text, dropped again, stops pandas 3.1 from turning the category 007 into 7.
+    few = [i for i in range(width) if len({"".join(row[i : i + 1]) for row in rows}) < 400]
+    lead = (delimiter.join("x" if i in few else "0" for i in range(width)) + "\n").encode()
 
     def parse(**options: Any) -> pd.DataFrame:
-        stream = BytesIO(data)
-        stream.seek(offset)
+        stream = BytesIO(lead + memoryview(data)[offset:])
         try:
             with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-                return pd.read_csv(
+                cells = pd.read_csv(
                     stream,
                     sep=delimiter,
                     names=range(width),
@@ -165,9 +168,10 @@ def _delimited(data: bytes, name: str, unit: str) -> Grid:
             row = int((re.findall(r"(?:line|row) (\d+)", str(error)) or [0])[0])
             if "EOF" in str(error):
                 raise InputError(
-                    f"{name}, line {place(row)}: a quotation mark is never closed. Close it."
+                    f"{name}, line {place(row - 1)}: a quotation mark is never closed. Close it."
                 ) from None
-            raise too_long(row - 1) from None
+            raise too_long(row - 2) from None
+        return cells.iloc[1:].reset_index(drop=True)
 
     @cache
     def starts() -> list[int]:
@@ -188,13 +192,7 @@ def _delimited(data: bytes, name: str, unit: str) -> Grid:
         )
 
     quoted = b'"' in data
-    # Text is quick for a column of few values, and slow for a million. pandas's own dtype
-    # "category" will not do: from 3.1 it turns 007 into 7.
-    few = [i for i in range(width) if len({"".join(row[i : i + 1]) for row in rows}) < 400]
-    frame = parse(dtype=dict.fromkeys(few, object))
-    for i in few:
-        codes, texts = pd.factorize(frame[i].to_numpy())
-        frame[i] = pd.Categorical.from_codes(codes, pd.Index(texts, object), validate=False)
+    frame = parse(dtype=dict.fromkeys(few, "category"))
     for extra in range(len(header), width):
         if (filled := frame[extra].dropna()).size:
             raise too_long(filled.index[0])
