@@ -7,11 +7,17 @@ if TYPE_CHECKING:
     from tablegen.api.classical import chi2_table as chi2_table
     from tablegen.api.classical import f_table as f_table
     from tablegen.api.classical import t_table as t_table
+    from tablegen.api.efficiency import efficiency as efficiency
+    from tablegen.api.efficiency_rate import rate as rate
+    from tablegen.api.efficiency_table import efficiency_table as efficiency_table
     from tablegen.basics.errors import InputError as InputError
 
 # Loaded on first use: numba, scipy and pandas each take a good part of a second to import.
 _HOMES = {
     "InputError": "basics.errors",
+    "efficiency": "api.efficiency",
+    "efficiency_table": "api.efficiency_table",
+    "rate": "api.efficiency_rate",
     "t_table": "api.classical",
     "chi2_table": "api.classical",
     "f_table": "api.classical",

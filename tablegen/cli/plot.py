@@ -4,7 +4,12 @@ import click
 
 from tablegen.cli.lazy import LazyGroup
 
-_FIGURES: dict[str, str] = {}
+_FIGURES: dict[str, str] = {
+    "posterior": "plot_efficiency:posterior",
+    "belt": "plot_efficiency:belt",
+    "coverage": "plot_efficiency:coverage",
+    "toy": "plot_efficiency:toy",
+}
 
 
 @click.group(cls=LazyGroup, homes=_FIGURES)

@@ -5,6 +5,7 @@ import click
 from tablegen.cli.lazy import LazyGroup
 
 _TABLES: dict[str, str] = {
+    "efficiency": "table_efficiency:efficiency",
     "t": "table_classical:t",
     "chi2-quantiles": "table_classical:chi2_quantiles",
     "f": "table_classical:f",

@@ -1,0 +1,17 @@
+"""The options that the commands for one rate share."""
+
+import click
+
+METHOD_NAMES = (
+    "clopper-pearson, blaker or feldman-cousins, which hold their level; mid-p, wilson, "
+    "agresti-coull or wald, which do not; or the posterior's shortest or central."
+)
+
+level_option = click.option(
+    "--level", default="0.95", show_default=True, metavar="LEVEL", help="0.95, 95% or 1sigma."
+)
+prior_option = click.option(
+    "--prior",
+    metavar="PRIOR",
+    help="The posterior's prior: uniform, jeffreys, or A,B for Beta(A, B).  [default: uniform]",
+)

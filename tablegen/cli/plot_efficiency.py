@@ -1,0 +1,122 @@
+"""`tablegen plot posterior`, `belt`, `coverage` and `toy`."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from tablegen.cli.efficiency_options import METHOD_NAMES, level_option, prior_option
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def _saved(draw: Callable[..., "Figure"]) -> Callable[..., None]:
+    """Add -o, and save there the figure that `draw` returns."""
+
+    @click.option(
+        "-o", "--output", "path", required=True, metavar="FILE", help="Write .pdf, .svg or .png."
+    )
+    @wraps(draw)
+    def run(path: str, **arguments: Any) -> None:
+        from tablegen.plots.figure import figure_format, save_figure
+
+        figure_format(path)
+        save_figure(draw(**arguments), path)
+
+    return run
+
+
+def _trials_option(default: str) -> Callable[[Any], Any]:
+    return click.option("--n", default=default, show_default=True, metavar="N", help="Trials.")
+
+
+def _methods_option(default: str) -> Callable[[Any], Any]:
+    text = f"One or more, with commas: {METHOD_NAMES}"
+    return click.option("--method", default=default, show_default=True, metavar="NAMES", help=text)
+
+
+@click.command()
+@click.argument("observed", metavar="K/N...", nargs=-1, required=True)
+@click.option(
+    "--method", default="shortest", show_default=True, metavar="NAME", help="The shaded interval."
+)
+@level_option
+@prior_option
+@_saved
+def posterior(observed: tuple[str, ...], method: str, level: str, prior: str | None) -> "Figure":
+    """The posterior of one or more rates, with its interval shaded.
+
+    \b
+    Examples:
+      tablegen plot posterior 9/10 -o posterior.pdf
+      tablegen plot posterior 0/10 5/10 10/10 --level 1sigma -o posterior.png
+    """
+    from tablegen.basics.inputs import parse_rate
+    from tablegen.plots.posterior import posterior_figure
+
+    return posterior_figure([parse_rate(text) for text in observed], method, level, prior)
+
+
+@click.command()
+@_trials_option("20")
+@_methods_option("clopper-pearson")
+@level_option
+@prior_option
+@_saved
+def belt(n: str, method: str, level: str, prior: str | None) -> "Figure":
+    """The confidence belt: the interval for each count of successes.
+
+    \b
+    Examples:
+      tablegen plot belt --n 400 -o belt.pdf
+      tablegen plot belt --n 10 --method feldman-cousins,wald -o belt.png
+    """
+    from tablegen.plots.belt import belt_figure
+
+    return belt_figure(n, method.split(","), level, prior)
+
+
+@click.command()
+@_trials_option("20")
+@_methods_option("clopper-pearson,wilson,wald,shortest")
+@level_option
+@prior_option
+@_saved
+def coverage(n: str, method: str, level: str, prior: str | None) -> "Figure":
+    """How often each method's interval holds the true rate, exactly.
+
+    \b
+    Examples:
+      tablegen plot coverage --n 50 -o coverage.pdf
+      tablegen plot coverage --n 10 --method shortest --level 1sigma -o coverage.png
+    """
+    from tablegen.plots.belt import coverage_figure
+
+    return coverage_figure(n, method.split(","), level, prior)
+
+
+@click.command()
+@_trials_option("400")
+@click.option(
+    "--p",
+    default="0.5,0.25,0.1,0.005",
+    show_default=True,
+    metavar="RATES",
+    help="True rates, a panel each.",
+)
+@click.option("--experiments", default="1000000", show_default=True, metavar="M", help="Per rate.")
+@click.option("--seed", default="0", show_default=True, metavar="SEED", help="For the draws.")
+@_saved
+def toy(n: str, p: str, experiments: str, seed: str) -> "Figure":
+    """A toy Monte Carlo of K/N, over the exact binomial law.
+
+    \b
+    Examples:
+      tablegen plot toy -o toy.pdf
+      tablegen plot toy --n 10 --p 0.5,95% --seed 7 -o toy.png
+    """
+    from tablegen.plots.toy import toy_figure
+
+    return toy_figure(n, p.split(","), experiments, seed)

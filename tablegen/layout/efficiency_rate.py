@@ -1,0 +1,91 @@
+"""One rate on the page: its intervals, then its errors."""
+
+from math import floor, log10
+
+import numpy as np
+
+from tablegen.layout.efficiency import COVERAGE_NOTE, ESTIMATE, K
+from tablegen.layout.efficiency_digits import DOWN, UP, coverage_text, fixed, significant
+from tablegen.layout.model import Block, Math, Table, Text
+from tablegen.one_rate.summary import MOST_TRIALS_FOR_COVERAGE, Interval, Summary
+
+_TINY = 1e-4  # below this, leading zeros are harder to count than an exponent is to read
+
+
+def decimals(summary: Summary) -> int:
+    """Enough to show three digits of the uncertainty."""
+    return min(max(4, 2 - floor(log10(summary.posterior.deviation))), 15)
+
+
+def rate_table(summary: Summary) -> Table:
+    level = summary.recipes[0].level
+    notes: list[Text] = [COVERAGE_NOTE]
+    if summary.n > MOST_TRIALS_FOR_COVERAGE:
+        notes = [f"{COVERAGE_NOTE} It is computed for up to {MOST_TRIALS_FOR_COVERAGE:,} trials."]
+    if summary.k in (0, summary.n):
+        notes.append(_why_the_error_fails(summary))
+    header = ("Method", "Lower", "Upper", "Least coverage")
+    rows = tuple(_interval_row(summary, interval) for interval in summary.intervals.values())
+    return Table(
+        title=f"The rate {summary.k}/{summary.n} = {_number(summary, summary.estimate)}",
+        blocks=(
+            Block(header, rows, f"Intervals at {level}, rounded outwards", align="lllr"),
+            _errors(summary),
+        ),
+        notes=tuple(notes),
+        label=f"rate-{summary.k}-of-{summary.n}",
+    )
+
+
+def _interval_row(summary: Summary, interval: Interval) -> tuple[Text, ...]:
+    recipe = interval.recipe
+    if interval.least_coverage is not None:
+        least = coverage_text(interval.least_coverage, recipe.level)
+    else:
+        least = f"{recipe.level.percent} or more" if recipe.method.holds_level else "not assured"
+    lower, upper = _limit(summary, interval.lower, DOWN), _limit(summary, interval.upper, UP)
+    return recipe.label, lower, upper, least
+
+
+def _errors(summary: Summary) -> Block:
+    posterior, prior = summary.posterior, summary.recipes[0].prior
+    binomial = Math("√(p(1 − p)/N)", r"\sqrt{p(1-p)/N}")
+    values: tuple[tuple[Text, float], ...] = (
+        (("Estimate ", Math("p = K/N", "p = K/N")), summary.estimate),
+        (("Binomial error ", binomial), summary.binomial_error),
+        (("Poisson error ", Math("(√K)/N", r"\sqrt{K}/N")), summary.poisson_error),
+        ("Posterior mode", posterior.mode),
+        ("Posterior mean", posterior.mean),
+        ("Posterior deviation", posterior.deviation),
+    )
+    rows = tuple((name, _number(summary, value)) for name, value in values)
+    return Block(("Quantity", "Value"), rows, f"Errors, with the {prior.name} prior", align="ll")
+
+
+def _why_the_error_fails(summary: Summary) -> Text:
+    k, n = summary.k, summary.n
+    even_odds = 0.5 ** (1 / n) if k else -np.expm1(np.log(0.5) / n)
+    return (
+        "The binomial error is 0 only because it takes ",
+        ESTIMATE,
+        f" = {k // n} for the true rate, at which ",
+        K,
+        f" cannot vary. Yet a rate of {_number(summary, even_odds)} gives {k}/{n} half the time. "
+        "Quote an interval instead.",
+    )
+
+
+def _limit(summary: Summary, limit: float, way: int) -> str:
+    if 0 < limit < _TINY:
+        return significant(np.array([limit]), _digits(summary, limit), way)[0]
+    return fixed(np.array([limit]), decimals(summary), way)[0]
+
+
+def _number(summary: Summary, value: float) -> str:
+    if 0 < value < _TINY:
+        return f"{value:.{_digits(summary, value)}g}"
+    return f"{value:.{0 if value in (0, 1) else decimals(summary)}f}"
+
+
+def _digits(summary: Summary, value: float) -> int:
+    return max(3, 3 + floor(log10(value)) - floor(log10(summary.posterior.deviation)))

@@ -1,0 +1,88 @@
+"""What is reported of a rate: its posterior, its errors, and intervals with their coverage."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from math import exp, sqrt
+
+import numpy as np
+
+from tablegen.one_rate.beta import log_weight
+from tablegen.one_rate.coverage import least_coverage
+from tablegen.one_rate.methods import Recipe
+from tablegen.one_rate.request import Prior
+
+# The least coverage needs every k's interval, which for one rate is worth only a short wait.
+MOST_TRIALS_FOR_COVERAGE = 2000
+
+
+@dataclass(frozen=True)
+class Posterior:
+    """Beta(a, b), after at least one trial."""
+
+    a: float
+    b: float
+
+    @classmethod
+    def after(cls, k: int, n: int, prior: Prior) -> "Posterior":
+        return cls(k + prior.a, n - k + prior.b)
+
+    @property
+    def mode(self) -> float:
+        rise, fall = max(self.a - 1, 0.0), max(self.b - 1, 0.0)
+        return rise / (rise + fall)
+
+    @property
+    def mean(self) -> float:
+        return self.a / (self.a + self.b)
+
+    @property
+    def deviation(self) -> float:
+        total = self.a + self.b
+        return sqrt(self.a * self.b / (total + 1)) / total
+
+    def density(self, p: np.ndarray) -> np.ndarray:
+        """At rates strictly between 0 and 1."""
+        weights = np.array([exp(log_weight(self.a, self.b, x, 1 - x)) for x in p.tolist()])
+        return weights * self.mean * self.b / (p * (1 - p))
+
+
+@dataclass(frozen=True)
+class Interval:
+    recipe: Recipe
+    lower: float
+    upper: float
+    least_coverage: float | None
+
+
+@dataclass(frozen=True)
+class Summary:
+    k: int
+    n: int
+    recipes: tuple[Recipe, ...]  # with one level and one prior
+
+    @property
+    def estimate(self) -> float:
+        return self.k / self.n
+
+    @property
+    def binomial_error(self) -> float:
+        return sqrt(self.k * (self.n - self.k) / self.n**3)
+
+    @property
+    def poisson_error(self) -> float:
+        return sqrt(self.k) / self.n
+
+    @property
+    def posterior(self) -> Posterior:
+        return Posterior.after(self.k, self.n, self.recipes[0].prior)
+
+    @cached_property
+    def intervals(self) -> dict[str, Interval]:
+        return {recipe.name: self._interval(recipe) for recipe in self.recipes}
+
+    def _interval(self, recipe: Recipe) -> Interval:
+        if self.n > MOST_TRIALS_FOR_COVERAGE:
+            return Interval(recipe, *recipe.interval(self.k, self.n), None)
+        lower, upper = recipe.belt(self.n)
+        least = least_coverage(lower, upper)
+        return Interval(recipe, float(lower[self.k]), float(upper[self.k]), least)
