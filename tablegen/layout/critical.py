@@ -1,7 +1,7 @@
 """The critical values of a rule for two rates, in the layouts `blocks`, `pairs` and `equal`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, product
 from typing import TYPE_CHECKING
 
@@ -111,7 +111,13 @@ class _Sheet:
         )
 
     def equal(self) -> tuple[Block, ...]:
-        return (self._grid("n", max(self.entries)[0], list(self.entries), ""),)
+        block = self._grid("n", max(self.entries)[0], list(self.entries), "")
+        if not self.size:
+            return (block,)
+        # The rows are ragged, so the size goes on the left, where the eye can follow it.
+        header, *rows = ((row[0], row[-1], *row[1:-1]) for row in (block.header, *block.rows))
+        header = (math("n"), header[1], math("a = 1"), *header[3:])
+        return (replace(block, header=header, rows=tuple(rows), stub=2, tail=0),)
 
     def pairs(self) -> tuple[Block, ...]:
         n_a, n_b = self.regions.n_a, self.regions.n_b
@@ -134,7 +140,8 @@ class _Sheet:
 
     def _corners(self, n_a: int, n_b: int) -> Text:
         row = self.entries[n_a, n_b]
-        corners = {b: f"({a},{b})" for a, b in enumerate(row) if a and b > row[a - 1]} or {-1: NONE}
+        corners = {b: f"({a},{b})" for a, b in enumerate(row) if a and b > row[a - 1]}
+        corners = corners or {-1: f"({NONE})"}  # a bare dash would read as the size's sign
         size = [size_text(self.regions, n_a, n_b)] if self.size else []
         cell = " ".join([*corners.values(), *size])
         if (n_a, n_b) != (self.example.n_a, self.example.n_b):
@@ -162,7 +169,7 @@ class _Sheet:
                 )
         sentences = [reading, self._worked(layout), wording.direction(regions)]
         if self.size:
-            where = "Each cell ends with" if layout == "pairs" else "The last column is"
+            where = "Each cell ends with" if layout == "pairs" else "The column “size” is"
             sentences.append(wording.about_sizes(regions, list(self.entries), where))
         return " ".join(sentences)
 
@@ -178,7 +185,7 @@ class _Sheet:
         else:
             found = f"entry is {entry}, and ${b} ≤ {entry}$"
         holds = self.regions.rule.holds_level
-        return f"{start} {found}, so {'A is significantly better' if holds else 'A beats B'}."
+        return f"{start} {found}, so {'A is significantly better' if holds else 'A wins'}."
 
     def holes(self) -> tuple[Text, ...]:
         """The outcomes that are rejected although the cells do not say so."""

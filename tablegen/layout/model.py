@@ -43,7 +43,7 @@ class Block:
     stub: int = 1  # leading columns that name the row, repeated in each piece of a split
     align: str = ""  # one of "l", "c", "r" for each column; all "r" when empty
     tail: int = 0  # trailing columns about the whole row, repeated like the stub
-    keyed: bool = False  # the header and the stub are numbers to look up, so print them bold
+    keyed: bool = False  # the header and the first column are numbers to look up: print them bold
     key: Text = ""  # what the first column counts, for a running head; its header when empty
 
 

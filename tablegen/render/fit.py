@@ -10,7 +10,7 @@ from math import ceil, inf
 
 from tablegen.basics.errors import InputError
 from tablegen.layout.limits import MEND
-from tablegen.layout.model import Block, Table, Text
+from tablegen.layout.model import Block, Strong, Table, Text
 from tablegen.render import measure
 from tablegen.render.text import group_starts
 
@@ -123,10 +123,9 @@ class _Grid:
         for j, (head, *cells) in enumerate(zip(block.header, *block.rows, strict=True)):
             distinct = set(cells)
             self.ragged |= block.keyed and j in self.body and "" in distinct
-            weights = [(cell, weight(block, j, header=False)) for cell in distinct]
-            weights.append((head, weight(block, j, header=True)))
-            self.natural.append(max(w * measure.width(cell) for cell, w in weights))
-            longest = max(w * max(measure.words(cell)) for cell, w in weights)
+            distinct.add(head)
+            self.natural.append(max(map(measure.width, distinct)))
+            longest = max(max(measure.words(cell)) for cell in distinct)
             self.least.append(min(longest, _LONGEST_WORD))
         self.widest_cell = max((self.natural[j] for j in self.body), default=0)
 
@@ -168,7 +167,7 @@ class _Grid:
                 yield rooms
 
     def width(self, columns: Sequence[int], rooms: Sequence[float], style: Style) -> float:
-        keys = KEY_SPACE * self.block.keyed * (1 + bool(self.tail))
+        keys = KEY_SPACE * self.block.keyed * (len(self.stub) + len(self.tail))
         return sum(rooms[j] * style.size + style.gap for j in columns) - style.gap + keys
 
     def column_runs(
@@ -183,22 +182,14 @@ class _Grid:
     def lines(
         self, rows: Sequence[int], columns: Sequence[int], rooms: Sequence[float]
     ) -> list[int]:
-        narrowed = [
-            (j, rooms[j] / weight(self.block, j, header=False))
-            for j in columns
-            if rooms[j] < self.natural[j]
-        ]
+        narrowed = [j for j in columns if rooms[j] < self.natural[j]]
         if not narrowed:
             return [1] * len(rows)
         cells = self.block.rows
-        return [max(measure.lines(cells[i][j], room) for j, room in narrowed) for i in rows]
+        return [max(measure.lines(cells[i][j], rooms[j]) for j in narrowed) for i in rows]
 
     def header_lines(self, columns: Sequence[int], rooms: Sequence[float]) -> int:
-        block = self.block
-        return max(
-            measure.lines(block.header[j], rooms[j] / weight(block, j, header=True) + 1e-9)
-            for j in columns
-        )
+        return max(measure.lines(self.block.header[j], rooms[j]) for j in columns)
 
     def pieces(
         self, rooms: Sequence[float], style: Style, space: Page, alone: bool
@@ -227,11 +218,11 @@ class _Grid:
         style: Style,
         space: Page,
     ) -> Piece:
-        title_width = min(measure.BOLD * measure.width(title) * style.size, space.width)
+        title_width = min(measure.width(Strong(title)) * style.size, space.width)
         width = max(self.width(columns, rooms, style), title_width)
         lines = sum(self.lines(rows, columns, rooms)) + self.header_lines(columns, rooms)
         if title:
-            lines += measure.lines(title, width / style.size / measure.BOLD + 1e-9)
+            lines += measure.lines(Strong(title), width / style.size)
         spaced = self.starts.intersection(rows[1:])
         height = lines * style.leading + GROUP_SPACE * len(spaced) + _RULES
         if height > space.height:
@@ -264,13 +255,6 @@ class _Grid:
         groups = [tops[end] - tops[start] for start, end in pairwise(cuts)]
         runs = _even_runs(groups, room, across)
         return [range(cuts[run.start], cuts[run.stop]) for run in runs]
-
-
-def weight(block: Block, column: int, header: bool) -> float:
-    """How much wider than its text a cell is set: keys are bold."""
-    key = header or column < block.stub
-    in_tail = column >= len(block.header) - block.tail
-    return measure.BOLD if block.keyed and key and not in_tail else 1.0
 
 
 def _even_runs(lengths: Sequence[float], room: float, multiple: int = 1) -> list[range]:

@@ -8,7 +8,7 @@ from html import escape
 from tablegen.layout.limits import check_tables
 from tablegen.layout.model import Block, Math, Raw, Strong, Superscript, Table, Text
 from tablegen.render.shells import TEMPLATES, fill
-from tablegen.render.text import alignment, group_starts, one_line, plain
+from tablegen.render.text import alignment, asides, group_starts, one_line, plain
 
 _SUBSCRIPT = re.compile(r"_([^\W_]+)")
 _VARIABLE = re.compile(r"(?<![\w&/<])[A-Za-z](?![^\W_])")
@@ -68,12 +68,11 @@ def inline(text: Text) -> str:
 
 
 def _grid(block: Block) -> Iterator[str]:
-    count = len(block.header)
     columns = []
     for j, (cells, side) in enumerate(
         zip(zip(block.header, *block.rows, strict=True), alignment(block), strict=True)
     ):
-        classes = [side] * (side != "r") + ["tail"] * (j >= count - block.tail)
+        classes = [side] * (side != "r") + ["aside"] * (j in asides(block))
         tag, scope = ("th", ' scope="row"') if j < block.stub else ("td", "")
         written = {cell: _cell(cell, tag, scope, classes) for cell in set(cells[1:])}
         head = _cell(cells[0], "th", ' scope="col"', classes)

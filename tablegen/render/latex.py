@@ -2,21 +2,22 @@
 
 import logging
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from tablegen.basics.errors import InputError
 from tablegen.layout.limits import MEND, MOST_PAGES, check_tables
 from tablegen.layout.model import Table, Text
 from tablegen.render import measure
-from tablegen.render.fit import ACROSS, DOWN, Fit, Page, Piece, band_width, fit
+from tablegen.render.fit import ACROSS, DOWN, Fit, Page, Piece, Style, band_width, fit
 from tablegen.render.shells import TEMPLATES, fill
-from tablegen.render.tabular import tabular
-from tablegen.render.tex_text import beyond_pdflatex, inline
+from tablegen.render.tabular import KEY_FONT, tabular
+from tablegen.render.tex_text import LUALATEX, beyond_pdflatex, inline
 
 # The least that `article` gives, from 10 to 12 pt, on A4 or Letter, less a margin for error.
 _COLUMN = Page(218, 530)
 _TEXT_BLOCK = Page(340, 530)
-# Our own documents: 2 cm at the sides.
-PAPERS = {"a4": Page(483, 731), "letter": Page(500, 681)}
+# Our own documents: 18 mm at the sides.
+PAPERS = {"a4": Page(495, 740), "letter": Page(511, 690)}
 
 # TeX holds a whole paragraph in memory.
 _CELLS_IN_A_PARAGRAPH = 4000
@@ -39,7 +40,7 @@ def render(tables: Sequence[Table], standalone: bool = False) -> str:
     source = document(tables) if standalone else "\n".join(map(_fragment, tables))
     if character := beyond_pdflatex(source):
         logging.getLogger("tablegen").warning(
-            f"pdflatex cannot set {character}. Compile this LaTeX with lualatex (LuaLaTeX)."
+            f"pdflatex cannot set {character}. Compile this LaTeX with {LUALATEX}."
         )
     return source
 
@@ -52,22 +53,30 @@ def document(tables: Sequence[Table]) -> str:
 
 def on_own_pages(table: Table, page: Page) -> str:
     """A table for a document built on templates/base.tex, whose page is known."""
-    fitted = _fit(table, page, title_size=10)
+    fitted = _fit(table, page, in_a_paper=False)
     lines = [rf"\tablehead{{{inline(table.head or table.title)}}}", *_caption(table), _type(fitted)]
     for number, band in enumerate(fitted.bands):
-        if len(fitted.pieces) == 1:
-            ends, between = r"\hfil", ""
-        elif len(band) > 1 and band_width(band) > 0.8 * page.width:
-            ends, between = "", r"\hfill"
-        else:
-            ends, between = r"\hfil", rf"\hskip{2 * ACROSS:g}pt minus{ACROSS:g}pt"
-        pieces = f"{between}\n".join(tabular(piece, fitted.style) for piece in band)
         lines += [
             r"\nobreak" * (number == 0) + rf"\vskip{DOWN:g}pt\nointerlineskip",
-            rf"\hbox to\linewidth{{{ends}%" + f"\n{pieces}{ends}}}",
+            _band(band, fitted.style, page.width),
             _marks(band[0], band[-1]),
         ]
     return _group([r"\def\@captype{table}", *lines, *_notes(table)], internal=True)
+
+
+def _band(band: Sequence[Piece], style: Style, width: float) -> str:
+    """Pieces side by side. Spare width first opens tight columns, then parts the pieces."""
+    joints = len(band) - 1
+    gaps = max(1, sum(len(piece.columns) - 1 for piece in band))
+    spare = width - band_width(band)
+    opening = round(max(0, min((spare - ACROSS * joints / 2) / gaps - 0.05, 8 - style.gap)), 1)
+    style = replace(style, gap=style.gap + opening)
+    if spare - opening * gaps < 3 * ACROSS * joints:
+        ends, between = "", r"\hfill"
+    else:
+        ends, between = r"\hfil", rf"\hskip{3 * ACROSS:g}pt"
+    pieces = f"{between}\n".join(tabular(piece, style) for piece in band)
+    return rf"\hbox to\linewidth{{\tabcolsep={style.gap / 2:g}pt{ends}" + f"\n{pieces}{ends}}}"
 
 
 def _marks(first: Piece, last: Piece) -> str:
@@ -89,13 +98,13 @@ def _marks(first: Piece, last: Piece) -> str:
 def _fragment(table: Table) -> str:
     """A float if one page holds it; otherwise the pieces run on in the text."""
     try:
-        fitted = _fit(table, _COLUMN, title_size=12)
+        fitted = _fit(table, _COLUMN, in_a_paper=True)
         narrow = fitted.whole and not fitted.wrapped
     except InputError:
         narrow = False
     if narrow and len(fitted.pieces) == 1 and fitted.pages == 1:
         return _float(table, fitted, "table")
-    wide = _fit(table, _TEXT_BLOCK, title_size=12)
+    wide = _fit(table, _TEXT_BLOCK, in_a_paper=True)
     if wide.pages == 1:
         return _float(table, wide, "table*")
     lines = [r"\def\@captype{table}\addvspace{\bigskipamount}"]
@@ -129,9 +138,11 @@ def _flow(fitted: Fit) -> Iterator[str]:
     yield r"\par}"
 
 
-def _fit(table: Table, page: Page, title_size: int) -> Fit:
-    title = measure.lines(("Table 100: ", table.title), page.width / title_size / 1.05)
-    above = 1.25 * title_size * title + 12 + _prose_height(table.caption, page) + DOWN
+def _fit(table: Table, page: Page, in_a_paper: bool) -> Fit:
+    # A paper's captions may be 12 pt, with space around them; ours are 10 pt and bold.
+    em, leading, space = (12, 14.5, 22) if in_a_paper else (10.5, 12, 3)
+    title = measure.lines(("Table 10: ", table.title), page.width / em)
+    above = leading * title + space + _prose_height(table.caption, page)
     below = sum(_prose_height(note, page) + 3 for note in table.notes)
     fitted = fit(table, page, above, below)
     if fitted.pages > MOST_PAGES:
@@ -167,6 +178,8 @@ def _group(lines: list[str], internal: bool) -> str:
     """Every setting and definition ends with the group."""
     body = "\n".join(lines)
     opening = [r"\par\begingroup" + r"\makeatletter" * internal, _SETTINGS]
+    if r"\key " in body:
+        opening.append(KEY_FONT)
     if beyond_pdflatex(body):
         opening.append((TEMPLATES / "anyscript.tex").read_text(encoding="utf-8").rstrip())
     return "\n".join([*opening, body, r"\par\endgroup\relax", ""])

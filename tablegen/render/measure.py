@@ -27,7 +27,8 @@ _WIDTHS = {
     for character in characters
 }
 _WIDEST = 1.1
-BOLD = 1.17
+_BOLD = 1.17
+_SPACE = 0.41  # in bold
 
 
 @lru_cache(maxsize=4096)
@@ -37,14 +38,15 @@ def words(text: Text) -> tuple[float, ...]:
         case str():
             return tuple(map(_width, one_line(text).split(" ")))
         case Math():
-            # Italic letters, and the space around a relation, are wider than in text.
-            spacing = 0.6 * len(re.findall(r"\S[-+=<>≤≥−×±]", text.plain))
-            return (1.08 * _width(text.plain.replace("_", "")) + spacing,)
+            # TeX spaces a formula by its signs, and its italic letters are wider than in text.
+            signs = len(re.findall(r"[-+=<>≤≥−×±,√]|\w \w", text.plain))
+            letters = sum(map(str.isalpha, text.plain))
+            return (_width(re.sub("[_ ]", "", text.plain)) + 0.6 * signs + 0.04 * letters,)
         case Raw():
             shown = re.sub(r"\\[A-Za-z]+\{|[${}^_]", "", text.text)
-            return tuple(BOLD * w for w in words(re.sub(r"\\[A-Za-z]+ ?", "M", shown)))
+            return tuple(_BOLD * w for w in words(re.sub(r"\\[A-Za-z]+ ?", "M", shown)))
         case Strong():
-            return tuple(w * (1 if text.boxed else BOLD) for w in words(text.text))
+            return tuple(w * (1 if text.boxed else _BOLD) for w in words(text.text))
         case Superscript():
             return (width(text.text),)
     joined = [0.0]
@@ -56,12 +58,12 @@ def words(text: Text) -> tuple[float, ...]:
 
 def width(text: Text) -> float:
     stretches = words(text)
-    return sum(stretches) + _WIDTHS[" "] * BOLD * (len(stretches) - 1)
+    return sum(stretches) + _SPACE * (len(stretches) - 1)
 
 
 def lines(text: Text, room: float) -> int:
     """The number of lines that `text` takes when wrapped."""
-    if width(text) <= room:
+    if width(text) <= room + 1e-6:
         return 1
     count, used = 1, 0.0
     for word in words(text):
@@ -70,7 +72,7 @@ def lines(text: Text, room: float) -> int:
         # A word longer than the line is broken, at a joint if it has one, which wastes room.
         extra, rest = divmod(word, 0.8 * room) if word > room else (0, word)
         count += int(extra)
-        used += rest + _WIDTHS[" "]
+        used += rest + _SPACE
     return count
 
 

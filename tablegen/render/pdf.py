@@ -12,7 +12,7 @@ from tablegen.basics.errors import InputError
 from tablegen.layout.limits import check_tables
 from tablegen.layout.model import Table
 from tablegen.render.latex import document
-from tablegen.render.tex_text import beyond_pdflatex
+from tablegen.render.tex_text import LUALATEX, beyond_pdflatex
 
 _INSTALL = (
     "Install TeX: on Debian or Ubuntu, `sudo apt install texlive-latex-base "
@@ -41,7 +41,7 @@ def compile_latex(source: str, passes: int = 1) -> bytes:
     if character := beyond_pdflatex(source):
         raise InputError(
             f"pdflatex cannot set {character}. Write LaTeX with `--standalone -o table.tex` "
-            "and compile it with LuaLaTeX: `lualatex table.tex`."
+            f"and compile it with {LUALATEX}."
         )
     command = [find_pdflatex(), "-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error"]
     # Raw labels are LaTeX, so they are kept from files outside the folder and TeX's own.

@@ -45,7 +45,8 @@ _TEXT = {
         ™\texttrademark{} ‰\textperthousand{} ⁄/"""
     ),
     # The default text font has none of these as a character of its own.
-    **{c: rf"\texttt{{\char{ord(c)}}}" for c in '_~^"`'},
+    **{c: rf"\texttt{{\char{ord(c)}}}" for c in '_~^"'},
+    "`": _spelled("`", r"\`{}"),
     **{
         c: _from_t1(c, tex)
         for c, tex in _pairs(
@@ -64,6 +65,11 @@ _ACCENTS = _pairs(
     "\u0323d \u0326textcommabelow \u0327c \u0328k \u0331b"
 )
 _MATH_ACCENTS = _pairs("\u0300grave \u0301acute \u0302hat \u0303tilde \u0304bar \u0308ddot")
+LUALATEX = (
+    "LuaLaTeX: the command is lualatex, and it needs a font for that script "
+    "(on Debian or Ubuntu, texlive-luatex with fonts-dejavu-core or fonts-noto)"
+)
+UNBROKEN = 10**6
 _LETTER = re.compile(r".[\u0300-\u036f]*")
 _ORDINARY = re.compile(r"[A-Za-z0-9 .:;()/+=?!@]*")
 _FOREIGN = re.compile(r"\\anyscript\{(\d+)\}")

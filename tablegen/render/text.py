@@ -29,6 +29,12 @@ def alignment(block: Block) -> str:
     return block.align or "r" * len(block.header)
 
 
+def asides(block: Block) -> set[int]:
+    """The columns of a keyed block that say something of the whole row, and are set apart."""
+    count = len(block.header)
+    return {*range(1, block.stub), *range(count - block.tail, count)} if block.keyed else set()
+
+
 def terminal_width(text: str) -> int:
     """The number of character cells that `text` fills."""
     if text.isascii():

@@ -1,0 +1,21 @@
+"""A book of tables in LaTeX."""
+
+from tablegen.basics.errors import choose
+from tablegen.layout.booklet import Booklet
+from tablegen.render.latex import PAPERS, on_own_pages
+from tablegen.render.shells import fill
+from tablegen.render.tex_text import inline
+
+
+def render(booklet: Booklet, paper: str) -> str:
+    """A whole document, for A4 or Letter. Its contents page needs a second pass."""
+    paper = choose(paper, PAPERS, "paper")
+    page = PAPERS[paper]
+    return fill(
+        "booklet.tex",
+        booklet=booklet,
+        paper=paper,
+        page=page,
+        tex=inline,
+        pages=lambda table: on_own_pages(table, page),
+    )
