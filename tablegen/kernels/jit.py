@@ -10,7 +10,7 @@ import inspect
 import logging
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -45,34 +45,35 @@ class _KernelCache(NullCache):
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
 
-    @cached_property
-    def _disk(self) -> FunctionCache:
+    def _disk(self, signature: Any) -> FunctionCache:
+        # One index for each signature and source, so that racing processes write the same thing.
         disk = FunctionCache(self._function)
-        digest = _source_digest(Path(inspect.getfile(self._function)).parent)
+        sources = _source_digest(Path(inspect.getfile(self._function)).parent)
+        digest = hashlib.sha256(f"{sources}{tuple(signature)}".encode()).hexdigest()[:16]
         name = f"{disk._impl.filename_base}.{digest}"
         disk._cache_file = IndexDataCacheFile(disk.cache_path, name, source_stamp=digest)
         return disk
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
-            if (loaded := self._disk.load_overload(signature, context)) is not None:
+            if (loaded := self._disk(signature).load_overload(signature, context)) is not None:
                 return loaded
         except Exception:  # Unpickling a damaged file can raise anything.
             with suppress(OSError, RuntimeError):
-                self._disk.flush()
+                self._disk(signature).flush()
         _announce_compilation()
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with suppress(OSError, RuntimeError):
-            self._disk.save_overload(signature, compiled)
+            self._disk(signature).save_overload(signature, compiled)
 
 
 @cache
 def _source_digest(folder: Path) -> str:
     """A hash of all that a kernel in `folder` may call: that folder and this one."""
     sources = sorted({*folder.glob("*.py"), *Path(__file__).parent.glob("*.py")})
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
 
 
 @cache

@@ -1,0 +1,83 @@
+"""Outcomes (a, n_a, b, n_b), one at a time or as the rows of an array, and their symmetries."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tablegen.kernels.max_s import peaks
+from tablegen.kernels.statistics import evaluate
+
+
+class Outcome(NamedTuple):
+    a: int
+    n_a: int
+    b: int
+    n_b: int
+
+    @property
+    def lead(self) -> int:
+        """Positive when A is ahead, negative when B is."""
+        return self.a * self.n_b - self.b * self.n_a
+
+    def swapped(self) -> "Outcome":
+        return Outcome(self.b, self.n_b, self.a, self.n_a)
+
+    def facing(self, alternative: str) -> "Outcome":
+        """The same outcome, with the side that `alternative` would favour put first."""
+        swap = alternative == "less" or (alternative == "two-sided" and self.lead < 0)
+        return self.swapped() if swap else self
+
+    def canonical(self) -> "Outcome":
+        """Of this outcome and its mirror image, which every rule treats alike, the narrower."""
+        a, n_a, b, n_b = self
+        return Outcome(n_b - b, n_b, n_a - a, n_a) if (n_a, a) > (n_b, n_b - b) else self
+
+    def row(self) -> np.ndarray:
+        return np.array([self], np.int64)
+
+
+def as_cells(a: object, n_a: object, b: object, n_b: object) -> np.ndarray:
+    """One row for each outcome, after broadcasting."""
+    columns = np.broadcast_arrays(*(np.asarray(part, np.int64) for part in (a, n_a, b, n_b)))
+    return np.stack(columns, axis=-1).reshape(-1, 4)
+
+
+def leads(cells: np.ndarray) -> np.ndarray:
+    return cells[:, 0] * cells[:, 3] - cells[:, 2] * cells[:, 1]
+
+
+def swapped(cells: np.ndarray) -> np.ndarray:
+    return cells.take((2, 3, 0, 1), axis=1)
+
+
+def facing(cells: np.ndarray, alternative: str) -> np.ndarray:
+    """`Outcome.facing` for each row."""
+    if alternative == "two-sided":
+        return np.where(leads(cells)[:, None] < 0, swapped(cells), cells)
+    return swapped(cells) if alternative == "less" else cells
+
+
+def canonical(cells: np.ndarray) -> np.ndarray:
+    """`Outcome.canonical` for each row."""
+    mirror = swapped(cells)
+    mirror[:, ::2] = mirror[:, 1::2] - mirror[:, ::2]
+    a, n_a, _, n_b = cells.T
+    return np.where(((n_a > n_b) | (n_a == n_b) & (a > mirror[:, 0]))[:, None], mirror, cells)
+
+
+def last_behind_row(n_a: int, n_b: int) -> np.ndarray:
+    """The staircase of all outcomes where A is ahead."""
+    return (np.arange(n_a + 1) * n_b - 1) // n_a
+
+
+def statistic_bounds(kind: int, cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    low, high = np.empty((2, len(cells)))
+    evaluate(kind, cells, low, high)
+    return low, high
+
+
+def log_max_s(cells: np.ndarray) -> np.ndarray:
+    """Two rows: log max S, and the p at which S peaks."""
+    result = np.empty((2, len(cells)))
+    peaks(cells, result[0], result[1])
+    return result

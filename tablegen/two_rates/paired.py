@@ -1,0 +1,64 @@
+"""McNemar's test: of the pairs where the two methods disagree, A wins some and B the rest."""
+
+from bisect import bisect_left
+from fractions import Fraction
+from math import comb, log, log1p
+
+from tablegen.kernels.binomial import log_upper_tail
+from tablegen.two_rates import precise
+
+PAIRED_RULES = ("mcnemar", "mcnemar-midp")
+PAIRED_TITLES = {"mcnemar": "McNemar's exact test", "mcnemar-midp": "McNemar's mid-p test"}
+MOST_WINS = 100_000_000
+
+
+def paired_log_pvalue(rule: str, alternative: str, wins_a: int, wins_b: int) -> float:
+    """log p. With no discordant pair, p is 1."""
+    wins, losses = _facing(alternative, wins_a, wins_b)
+    if wins + losses == 0:
+        return 0.0
+    # Uncompiled, this is quick enough for one sum, and numba is never started.
+    log_tail, own_share = log_upper_tail(wins, wins + losses, 0.5, 0.5)
+    if rule == "mcnemar-midp":
+        log_tail += log1p(-own_share / 2)
+    return min(log_tail + (log(2) if alternative == "two-sided" else 0), 0.0)
+
+
+def paired_rejects(rule: str, alternative: str, wins_a: int, wins_b: int, alpha: Fraction) -> bool:
+    """Whether p ≤ α, decided exactly."""
+    wins, losses = _facing(alternative, wins_a, wins_b)
+    if wins <= losses:
+        return False
+    excess = paired_log_pvalue(rule, alternative, wins_a, wins_b) - log(alpha)
+    if abs(excess) > 1e-9:
+        return excess < 0
+    n = wins + losses
+    if n <= precise.MOST_EXACT_RUNS:
+        own = Fraction(comb(n, wins), 2**n)
+        tail = Fraction(sum(comb(n, k) for k in range(wins, n + 1)), 2**n)
+    else:
+        mp = precise.context()
+        tail, own = precise.binomial_tail(wins, n, mp.one / 2, mp)
+    if rule == "mcnemar-midp":
+        tail -= own / 2
+    return precise.sign(tail, alpha / 2 if alternative == "two-sided" else alpha) <= 0
+
+
+def most_losses(rule: str, alternative: str, n: int, alpha: Fraction, near: int = -1) -> int:
+    """The most of `n` discordant pairs that A can lose and still be ahead; −1 for none.
+
+    `near` is the answer for any smaller n, which this one is never under.
+    """
+
+    def fails(losses: int) -> bool:
+        return not paired_rejects(rule, alternative, n - losses, losses, alpha)
+
+    for losses in (near + 1, near + 2):
+        if losses > n or fails(losses):
+            return losses - 1
+    return bisect_left(range(n // 2 + 1), True, lo=near + 3, key=fails) - 1
+
+
+def _facing(alternative: str, wins_a: int, wins_b: int) -> tuple[int, int]:
+    swap = alternative == "less" or (alternative == "two-sided" and wins_a < wins_b)
+    return (int(wins_b), int(wins_a)) if swap else (int(wins_a), int(wins_b))

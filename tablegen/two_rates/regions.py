@@ -1,0 +1,86 @@
+"""The rejection regions of one rule, side and level over a grid of sizes."""
+
+from fractions import Fraction
+from math import exp
+
+import numpy as np
+
+from tablegen.basics.errors import InputError
+from tablegen.basics.inputs import describe_sizes
+from tablegen.kernels.storage import store_rows
+from tablegen.two_rates import size
+from tablegen.two_rates.rule import Rows, Rule
+
+
+class Regions:
+    """Staircases for each n_a and n_b or, if `equal`, for the pairs (n, n) alone.
+
+    They hold the outcomes where A is ahead. A two-sided region is that and its other half, the
+    outcomes (n_a − a, n_b − b).
+    """
+
+    def __init__(
+        self,
+        rule: Rule,
+        alternative: str,
+        alpha: Fraction,
+        n_a: tuple[int, ...],
+        n_b: tuple[int, ...],
+        equal: bool,
+    ) -> None:
+        self.rule, self.alternative, self.alpha = rule, alternative, alpha
+        self.n_a, self.n_b, self.equal = n_a, n_b, equal
+        self.two_sided = alternative == "two-sided"
+        sizes_a, self._sizes_b = np.array(n_a), np.array(n_b)
+        lengths = (sizes_a + 1) * (1 if equal else len(n_b))
+        self._starts, self._ranks = np.full((2, max(n_a[-1], n_b[-1]) + 1), -1)
+        self._starts[sizes_a] = lengths.cumsum() - lengths
+        self._ranks[self._sizes_b] = 0 if equal else np.arange(len(n_b))
+        self._store = np.empty(lengths.sum(), np.int16 if n_b[-1] < 2**15 else np.int32)
+        self._also: dict[tuple[int, int], list[tuple[int, int]]] = {}
+
+    def put(self, n_a: int, sizes_b: np.ndarray, rows: Rows) -> None:
+        """Store regions, and their mirror images, wherever this grid has a place for them."""
+        store_rows(rows.b_max, sizes_b, self._starts, self._ranks, self._store)
+        for n_b, cells in rows.also.items():
+            self._also[n_b, n_a] = sorted((n_b - b, n_a - a) for a, b in cells)
+            self._also[n_a, n_b] = sorted(cells)
+
+    def block(self, n_a: int) -> tuple[np.ndarray, np.ndarray]:
+        """Each n_b that goes with `n_a`, and a view of their staircases."""
+        sizes_b = np.array([n_a]) if self.equal else self._sizes_b
+        start = self._starts[n_a]
+        return sizes_b, self._store[start : start + len(sizes_b) * (n_a + 1)].reshape(-1, n_a + 1)
+
+    def b_max(self, n_a: int, n_b: int) -> np.ndarray:
+        """For each a, the end of the unbroken run of rejected b from 0; −1 for none."""
+        held = max(n_a, n_b) < len(self._starts) and min(self._starts[n_a], self._ranks[n_b]) >= 0
+        if not held or (self.equal and n_a != n_b):
+            raise InputError(
+                f"The table has no sizes n_a = {n_a}, n_b = {n_b}. It holds n_a "
+                f"{describe_sizes(self.n_a)} and n_b "
+                f"{'equal to n_a' if self.equal else describe_sizes(self.n_b)}."
+            )
+        start = self._starts[n_a] + self._ranks[n_b] * (n_a + 1)
+        return self._store[start : start + n_a + 1].astype(np.int64)
+
+    def also_b(self, n_a: int, n_b: int) -> list[tuple[int, int]]:
+        """The outcomes (a, b) that are rejected although b is past `b_max`."""
+        return self._also.get((n_a, n_b), [])
+
+    def true_size(self, n_a: int, n_b: int) -> float:
+        return exp(self.log_sizes(np.array([n_b]), self.b_max(n_a, n_b)[None])[0])
+
+    def log_sizes(self, sizes_b: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """log of the true size of some rows of a `block`."""
+        result = size.log_sizes(rows, sizes_b, self.two_sided)
+        for i, n_b in enumerate(sizes_b.tolist() if self._also else ()):
+            if also := self.also_b(rows.shape[1] - 1, n_b):
+                result[i] = size.log_size_with(rows[i], n_b, self.two_sided, also)
+        return result
+
+    def exceeds_level(self, n_a: int, n_b: int) -> bool:
+        """Whether the true size is over α, decided exactly."""
+        if self.rule.holds_level:
+            return False
+        return not size.holds_level(self.b_max(n_a, n_b), n_b, self.two_sided, self.alpha)

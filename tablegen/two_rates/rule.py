@@ -1,0 +1,110 @@
+"""What every rule for two independent rates is, and can do."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from fractions import Fraction
+from math import log
+
+import numpy as np
+
+from tablegen.basics.errors import InputError, choose
+from tablegen.basics.inputs import decimal_text
+from tablegen.two_rates.outcomes import Outcome, canonical, facing, swapped
+
+ALTERNATIVES = ("two-sided", "greater", "less")
+
+
+@dataclass
+class Rows:
+    """The regions for one n_a and several n_b."""
+
+    b_max: np.ndarray  # int32, a row for each n_b
+    # Outcomes (a, b) that are rejected past a hole, by n_b.
+    also: dict[int, list[tuple[int, int]]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rule(ABC):
+    """A subclass deals only in outcomes that favour A, and in sizes with n_a ≤ n_b.
+
+    Its methods take `both`, which asks for a two-sided test of the rule's own. It is never set
+    for a rule that `doubles`.
+    """
+
+    name: str
+    title: str  # for the middle of a sentence
+    summary: str  # for --help
+    holds_level: bool
+    has_pvalue: bool = True
+    alternatives: tuple[str, ...] = ALTERNATIVES
+    doubles: bool = True  # two-sided means the one-sided test at α/2, in either direction
+    most_runs: int = 100_000_000  # a side, in one comparison
+    batch: int = 200_000  # table entries that take a few hundredths of a second
+
+    @abstractmethod
+    def rows(self, n_a: int, sizes_b: np.ndarray, both: bool, alpha: Fraction) -> Rows:
+        """The rejected outcomes where A is ahead, for each n_b in rising order."""
+
+    @abstractmethod
+    def log_values(self, cells: np.ndarray, both: bool) -> np.ndarray:
+        """For each row, log of the value that is set against α: the p-value, if there is one."""
+
+    @abstractmethod
+    def settle(self, outcome: Outcome, both: bool, alpha: Fraction) -> bool:
+        """Whether an outcome with A ahead is rejected, however close its value is to α."""
+
+    def criterion(self, alpha: Fraction, alternative: str) -> str:
+        """What a rejected outcome satisfies."""
+        return f"p ≤ {decimal_text(alpha)}"
+
+    def side(self, alternative: str, alpha: Fraction) -> tuple[bool, Fraction]:
+        """`both` and α, as the methods above take them."""
+        if alternative != "two-sided":
+            return False, alpha
+        return (False, alpha / 2) if self.doubles else (True, alpha)
+
+    def log_pvalues(self, cells: np.ndarray, alternative: str) -> np.ndarray:
+        """log p for any outcomes and any alternative."""
+        cells = facing(cells, alternative)
+        if alternative != "two-sided" or not self.doubles:
+            return self.log_values(canonical(cells), alternative == "two-sided")
+        smaller = self.log_values(canonical(cells), False)
+        # The side that is behind has p ≥ 1/4, so it can be the smaller only from there on.
+        if (large := smaller > log(0.25)).any():
+            behind = self.log_values(canonical(swapped(cells[large])), False)
+            smaller[large] = np.minimum(smaller[large], behind)
+        return np.minimum(smaller + log(2), 0.0)
+
+    def rejects(self, outcome: Outcome, alternative: str, alpha: Fraction) -> bool:
+        """The exact verdict on any outcome."""
+        outcome = outcome.facing(alternative).canonical()
+        return outcome.lead > 0 and self.settle(outcome, *self.side(alternative, alpha))
+
+    def check_alternative(self, alternative: str | None, allowed: tuple[str, ...]) -> str:
+        """The alternative that was asked for, or else the first allowed one that the rule has."""
+        if alternative is None:
+            return next(name for name in allowed if name in self.alternatives)
+        chosen = choose(alternative, ALTERNATIVES, "alternative")
+        if chosen not in allowed:
+            raise InputError(
+                f"There is no table for the alternative {chosen}. Use greater, and call the "
+                "method that you expect to be better A."
+            )
+        if chosen not in self.alternatives:
+            raise InputError(
+                f"The rule {self.name} has no one-sided form. Use the alternative two-sided, or "
+                "another rule."
+            )
+        return chosen
+
+    def check_runs(self, runs: int) -> None:
+        if runs <= self.most_runs:
+            return
+        mend = "No rule takes more than 100,000,000."
+        if runs <= Rule.most_runs:
+            serves = "calibrated" if runs <= 1_000_000 else "fisher"
+            mend = f"Use the rule {serves}, which takes that many."
+        raise InputError(
+            f"{runs:,} runs is past the limit of {self.most_runs:,} a side for the rule "
+            f"{self.name}. {mend}"
+        )

@@ -1,0 +1,15 @@
+"""The unconditional test ordered by the pooled z, or by |z| when two-sided."""
+
+from statistics import NormalDist
+
+from tablegen.kernels.statistics import MINUS_Z
+from tablegen.two_rates.unconditional import UnconditionalRule
+
+BARNARD = UnconditionalRule(
+    name="barnard",
+    title="Barnard's test with the pooled z",
+    summary="The exact test ordered by the pooled z.",
+    kind=MINUS_Z,
+    doubles=False,
+    guess=lambda alpha: NormalDist().inv_cdf(alpha) - 0.1,
+)

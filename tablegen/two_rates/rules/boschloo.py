@@ -1,0 +1,14 @@
+"""The unconditional test ordered by Fisher's one-sided p."""
+
+from math import log
+
+from tablegen.kernels.statistics import FISHER
+from tablegen.two_rates.unconditional import UnconditionalRule
+
+BOSCHLOO = UnconditionalRule(
+    name="boschloo",
+    title="Boschloo's test",
+    summary="The exact test ordered by Fisher's p.",
+    kind=FISHER,
+    guess=lambda alpha: log(alpha) + 0.3,
+)

@@ -1,0 +1,29 @@
+"""max S < α, as Taillard, Wälti and Zuber published it."""
+
+from math import log
+
+import numpy as np
+
+from tablegen.kernels.lanes import max_s_rows
+from tablegen.kernels.statistics import MAX_S
+from tablegen.two_rates.threshold import ThresholdRule
+
+
+class _Taillard(ThresholdRule):
+    def trace(
+        self, sizes_b: np.ndarray, threshold: float, rows: np.ndarray, doubts: np.ndarray
+    ) -> None:
+        trace = max_s_rows if threshold < log(0.249) else super().trace
+        trace(sizes_b, threshold, rows, doubts)
+
+
+TAILLARD = _Taillard(
+    name="taillard",
+    title="Taillard's rule",
+    summary="max S < alpha, as published.",
+    holds_level=False,
+    has_pvalue=False,
+    kind=MAX_S,
+    value_name="max S",
+    batch=2_000_000,
+)

@@ -1,0 +1,83 @@
+"""Rules that set a statistic against a threshold that depends on α alone."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from math import log
+
+import numpy as np
+
+from tablegen.basics.inputs import decimal_text
+from tablegen.kernels.staircase import threshold_rows
+from tablegen.kernels.statistics import margin
+from tablegen.two_rates import precise
+from tablegen.two_rates.outcomes import Outcome, as_cells, last_behind_row, statistic_bounds
+from tablegen.two_rates.rule import Rows, Rule
+
+
+@dataclass(frozen=True, kw_only=True)
+class ThresholdRule(Rule):
+    """Rejects when a probability is at most α or, if it is no p-value, strictly under α."""
+
+    kind: int  # a statistic of kernels/statistics.py
+    value_name: str = "p"
+
+    def threshold(self, alpha: Fraction) -> float:
+        """The statistic's value at α."""
+        return log(alpha)
+
+    def precise_value(self, outcome: Outcome, both: bool) -> precise.Real:
+        return precise.statistic(self.kind, outcome)
+
+    def trace(
+        self, sizes_b: np.ndarray, threshold: float, rows: np.ndarray, doubts: np.ndarray
+    ) -> None:
+        threshold_rows(self.kind, sizes_b, threshold, rows, doubts)
+
+    def rows(self, n_a: int, sizes_b: np.ndarray, both: bool, alpha: Fraction) -> Rows:
+        rows, doubts = np.empty((len(sizes_b), n_a + 1), np.int32), np.empty(len(sizes_b), bool)
+        threshold = self.threshold(alpha)
+        self.trace(sizes_b, threshold, rows, doubts)
+        for i in doubts.nonzero()[0]:
+            n_b = int(sizes_b[i])
+            most = last_behind_row(n_a, n_b)
+            widen(rows[i], most, n_b, self.kind, threshold, lambda x: self._passes(x, both, alpha))
+        return Rows(rows)
+
+    def log_values(self, cells: np.ndarray, both: bool) -> np.ndarray:
+        return statistic_bounds(self.kind, cells)[0]
+
+    def settle(self, outcome: Outcome, both: bool, alpha: Fraction) -> bool:
+        excess = self.log_values(outcome.row(), both)[0] - log(alpha)
+        return bool(excess < 0) if abs(excess) > 1e-9 else self._passes(outcome, both, alpha)
+
+    def criterion(self, alpha: Fraction, alternative: str) -> str:
+        if self.has_pvalue:
+            return super().criterion(alpha, alternative)
+        return f"{self.value_name} < {decimal_text(self.side(alternative, alpha)[1])}"
+
+    def _passes(self, outcome: Outcome, both: bool, alpha: Fraction) -> bool:
+        order = precise.sign(self.precise_value(outcome, both), alpha)
+        return order < 0 or (order == 0 and self.has_pvalue)
+
+
+def widen(
+    b_max: np.ndarray,
+    most: np.ndarray,
+    n_b: int,
+    kind: int,
+    threshold: float,
+    belongs: Callable[[Outcome], bool],
+) -> None:
+    """Add to a staircase those outcomes that a kernel left in doubt and that belong in it."""
+    n_a, slack = len(b_max) - 1, 2 * margin(threshold)
+    columns = np.flatnonzero(b_max < most)
+    while len(columns):
+        cells = as_cells(columns, n_a, b_max[columns] + 1, n_b)
+        low, high = statistic_bounds(kind, cells)
+        inside = high < threshold - slack
+        for i in np.flatnonzero(~inside & (low <= threshold + slack)):
+            inside[i] = belongs(Outcome(*cells[i].tolist()).canonical())
+        columns = columns[inside]
+        b_max[columns] += 1
+        columns = columns[b_max[columns] < most[columns]]

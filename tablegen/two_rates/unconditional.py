@@ -1,0 +1,94 @@
+"""Rules that order the outcomes by a statistic and take the supremum over the common rate."""
+
+from bisect import bisect_left
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cmp_to_key
+from itertools import pairwise
+
+import numpy as np
+
+from tablegen.kernels import unconditional as kernels
+from tablegen.kernels.statistics import margin
+from tablegen.two_rates import precise
+from tablegen.two_rates.outcomes import Outcome, as_cells, last_behind_row, statistic_bounds
+from tablegen.two_rates.rule import Rows, Rule
+from tablegen.two_rates.size import holds_level, log_size
+from tablegen.two_rates.threshold import widen
+
+
+@dataclass(frozen=True, kw_only=True)
+class UnconditionalRule(Rule):
+    kind: int  # a statistic of kernels/statistics.py
+    guess: Callable[[float], float]  # about where the statistic's threshold lies, for a one-sided α
+    holds_level: bool = True
+    most_runs: int = 1_000_000
+    batch: int = 50_000
+
+    def rows(self, n_a: int, sizes_b: np.ndarray, both: bool, alpha: Fraction) -> Rows:
+        rows, too_large = np.empty((2, len(sizes_b), n_a + 1), np.int32)
+        doubts = np.empty(len(sizes_b), bool)
+        guess = self.guess(float(alpha) / (1 + both))
+        kernels.level_rows(self.kind, both, sizes_b, float(alpha), guess, rows, too_large, doubts)
+        for i in doubts.nonzero()[0]:
+            rows[i] = self._last_within_level(rows[i], too_large[i], int(sizes_b[i]), both, alpha)
+        # An outcome that is not ahead has p ≥ 1/4.
+        for i in range(len(sizes_b) if 4 * alpha >= 1 else 0):
+            rows[i] = np.minimum(rows[i], last_behind_row(n_a, sizes_b[i]))
+        return Rows(rows)
+
+    def log_values(self, cells: np.ndarray, both: bool) -> np.ndarray:
+        result = np.empty(len(cells))
+        kernels.log_pvalues(self.kind, both, cells, result)
+        for i in np.isnan(result).nonzero()[0]:
+            outcome = Outcome(*cells[i].tolist())
+            result[i] = log_size(self._as_extreme(outcome), outcome.n_b, both)
+        return result
+
+    def settle(self, outcome: Outcome, both: bool, alpha: Fraction) -> bool:
+        return holds_level(self._as_extreme(outcome), outcome.n_b, both, alpha)
+
+    def _as_extreme(self, seen: Outcome) -> np.ndarray:
+        """The staircase of all outcomes at least as extreme as `seen`, ties included."""
+        b_max = np.empty(seen.n_a + 1, np.int32)
+        value, doubt = kernels.as_extreme(self.kind, *seen, b_max)
+        if doubt:
+            most = np.full_like(b_max, seen.n_b)
+            widen(b_max, most, seen.n_b, self.kind, value, lambda x: self._order(x, seen) <= 0)
+        return b_max
+
+    def _order(self, first: Outcome, second: Outcome) -> int:
+        first, second = first.canonical(), second.canonical()
+        if first == second:
+            return 0
+        return precise.sign(*(precise.statistic(self.kind, x) for x in (first, second)))
+
+    def _last_within_level(
+        self, small: np.ndarray, large: np.ndarray, n_b: int, both: bool, alpha: Fraction
+    ) -> np.ndarray:
+        """Finish a kernel's bisection, between a staircase that holds α and one that does not."""
+        n_a = len(small) - 1
+        between = [
+            Outcome(a, n_a, b, n_b)
+            for a in (large > small).nonzero()[0].tolist()
+            for b in range(small[a] + 1, large[a] + 1)
+        ]
+        values = statistic_bounds(self.kind, as_cells(*zip(*between, strict=True)))[0]
+        rough = dict(zip(between, values.tolist(), strict=True))
+
+        def order(first: Outcome, second: Outcome) -> float:
+            gap = rough[first] - rough[second]
+            return gap if abs(gap) > 2 * margin(rough[first]) else self._order(first, second)
+
+        between.sort(key=cmp_to_key(order))  # type: ignore[arg-type]
+        cuts = [0] + [i for i, pair in enumerate(pairwise(between), 1) if order(*pair)]
+
+        def staircase(cut: int) -> np.ndarray:
+            return small + np.bincount([x.a for x in between[:cut]], minlength=n_a + 1)
+
+        def exceeds(cut: int) -> bool:
+            return not holds_level(staircase(cut), n_b, both, alpha)
+
+        last = cuts[bisect_left(cuts, True, lo=1, key=exceeds) - 1]
+        return staircase(last) if last else small
