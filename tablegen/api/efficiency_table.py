@@ -13,6 +13,7 @@ from tablegen.basics.inputs import Number, Sizes, describe_sizes, parse_sizes
 from tablegen.basics.work import with_progress
 from tablegen.layout.efficiency import interval_table
 from tablegen.layout.efficiency_digits import CSV_DIGITS, CSV_HEADER, csv_lines
+from tablegen.layout.limits import check_cells
 from tablegen.layout.model import Table
 from tablegen.one_rate.coverage import least_coverage
 from tablegen.one_rate.methods import Limits, Recipe, parse_recipes
@@ -21,7 +22,6 @@ from tablegen.render.csv_rows import csv_bytes
 
 MOST_TRIALS = 1_000_000
 MOST_ROWS = 60_000_000  # past every N up to 10,000
-MOST_PRINTED_ROWS = 600_000  # past every N up to 1000
 MOST_NOTEBOOK_ROWS = 2000
 _CSV_BATCH = 1 << 15
 
@@ -71,11 +71,7 @@ class EfficiencyTable(Printable):
 
     @cached_property
     def _table(self) -> Table:
-        if self._rows > MOST_PRINTED_ROWS:
-            raise InputError(
-                f"{self._rows:,} rows are past the limit of {MOST_PRINTED_ROWS:,} for a printed "
-                "table. Ask for fewer sizes, or for CSV."
-            )
+        check_cells(4 * self._rows)
         sizes = with_progress(self.sizes, len(self.sizes), "Intervals")
         return interval_table(self.recipe, {n: self.recipe.belt(n) for n in sizes})
 

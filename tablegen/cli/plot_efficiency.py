@@ -32,9 +32,13 @@ def _trials_option(default: str) -> Callable[[Any], Any]:
     return click.option("--n", default=default, show_default=True, metavar="N", help="Trials.")
 
 
-def _methods_option(default: str) -> Callable[[Any], Any]:
+def _belt_options(methods: str) -> Callable[[Any], Any]:
+    """The options of a figure of every interval at one N."""
     text = f"One or more, with commas: {METHOD_NAMES}"
-    return click.option("--method", default=default, show_default=True, metavar="NAMES", help=text)
+    method = click.option(
+        "--method", default=methods, show_default=True, metavar="NAMES", help=text
+    )
+    return lambda draw: _trials_option("20")(method(level_option(prior_option(draw))))
 
 
 @click.command()
@@ -60,10 +64,7 @@ def posterior(observed: tuple[str, ...], method: str, level: str, prior: str | N
 
 
 @click.command()
-@_trials_option("20")
-@_methods_option("clopper-pearson")
-@level_option
-@prior_option
+@_belt_options("clopper-pearson")
 @_saved
 def belt(n: str, method: str, level: str, prior: str | None) -> "Figure":
     """The confidence belt: the interval for each count of successes.
@@ -79,10 +80,7 @@ def belt(n: str, method: str, level: str, prior: str | None) -> "Figure":
 
 
 @click.command()
-@_trials_option("20")
-@_methods_option("clopper-pearson,wilson,wald,shortest")
-@level_option
-@prior_option
+@_belt_options("clopper-pearson,wilson,wald,shortest")
 @_saved
 def coverage(n: str, method: str, level: str, prior: str | None) -> "Figure":
     """How often each method's interval holds the true rate, exactly.

@@ -10,9 +10,7 @@ from tablegen.one_rate.methods import Limits, Recipe
 
 K, N, ESTIMATE = Math("K", "K"), Math("N", "N"), Math("K/N", "K/N")
 
-COVERAGE_NOTE = (
-    "Least coverage is the exact chance that the interval holds the true rate, at the worst rate."
-)
+LEAST_COVERAGE = "the exact chance that the interval holds the true rate, at the worst rate"
 
 
 def interval_table(recipe: Recipe, belts: Mapping[int, Limits]) -> Table:
@@ -27,7 +25,9 @@ def interval_table(recipe: Recipe, belts: Mapping[int, Limits]) -> Table:
             N,
             " trials, rounded outwards.",
         ),
-        notes=(f"{COVERAGE_NOTE} {_promise(recipe)}",),
+        notes=(
+            ("Beside each ", N, f" is its least coverage: {LEAST_COVERAGE}. {_promise(recipe)}"),
+        ),
         label=f"efficiency-{recipe.name}-{recipe.level.percent[:-1].replace('.', '-')}",
     )
 
@@ -47,6 +47,6 @@ def _block(recipe: Recipe, n: int, belt: Limits, places: int) -> Block:
     estimates = [f"{k / n:.{places if 0 < k < n else 0}f}" for k in counts]
     columns = map(str, counts), estimates, fixed(lower, places, DOWN), fixed(upper, places, UP)
     least = coverage_text(least_coverage(lower, upper), recipe.level)
-    title: Text = (Math(f"N = {n}", f"N = {n}"), f", least coverage {least}")
+    title: Text = (Math(f"N = {n}", f"N = {n}"), f" (covers {least})")
     rows = tuple(zip(*columns, strict=True))
     return Block((K, ESTIMATE, "Lower", "Upper"), rows, title, align="rlll")

@@ -19,18 +19,20 @@ def fixed(limits: np.ndarray, places: int, way: int) -> list[str]:
     return [f"{near:.{0 if exact in (0, 1) else places}f}" for exact, near in pairs]
 
 
-def significant(limits: np.ndarray, digits: int, way: int) -> list[str]:
+def significant(limits: np.ndarray, digits: int, way: int) -> np.ndarray:
     """Limits to `digits` significant digits, rounded DOWN or UP."""
     places = digits - 1 - np.floor(np.log10(np.maximum(limits, 1e-280)))
-    shape = f"%.{digits}g"
-    return [shape % limit for limit in _rounded(limits, places, way).tolist()]
+    return _rounded(limits, places, way)
 
 
 def coverage_text(coverage: float, level: Level) -> str:
-    """A percentage, rounded down. One that equals the level but for rounding error shows it."""
+    """A percentage, rounded down. One that equals the level is written as the level is."""
     places = level.percent_places + bool(level.sigmas)
     error = 1e-9 * level.alpha + 3e-16
-    return f"{floor((coverage + error) * 10 ** (places + 2)) / 10**places:.{places}f}%"
+    floored = floor((coverage + error) * 10 ** (places + 2)) / 10**places
+    if floored < 100 * level.value <= 100 * (coverage + error) and level.sigmas:
+        return level.percent
+    return f"{floored:.{places}f}%"
 
 
 def csv_lines(
@@ -39,10 +41,10 @@ def csv_lines(
     """Lines under CSV_HEADER. No cell needs quoting."""
     # The last digits of a level in sigmas could vary by machine.
     level = f"{recipe.level.value:.{max(12, recipe.level.percent_places + 3)}g}"
-    shape = f"{recipe.name},{level},%d,%d,%.{digits}g,%s,%s\n"
+    shape = f"{recipe.name},{level},%d,%d" + f",%.{digits}g" * 3 + "\n"
     limits = significant(lower, digits, DOWN), significant(upper, digits, UP)
-    rows = zip(n.tolist(), k.tolist(), (k / n).tolist(), *limits, strict=True)
-    return "".join([shape % row for row in rows]).encode()
+    cells = np.column_stack([n, k, k / n, *limits]).ravel().tolist()
+    return (shape * len(n) % tuple(cells)).encode()
 
 
 def _rounded(limits: np.ndarray, places: np.ndarray | int, way: int) -> np.ndarray:

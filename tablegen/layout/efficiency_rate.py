@@ -4,7 +4,7 @@ from math import floor, log10
 
 import numpy as np
 
-from tablegen.layout.efficiency import COVERAGE_NOTE, ESTIMATE, K
+from tablegen.layout.efficiency import ESTIMATE, LEAST_COVERAGE, K
 from tablegen.layout.efficiency_digits import DOWN, UP, coverage_text, fixed, significant
 from tablegen.layout.model import Block, Math, Table, Text
 from tablegen.one_rate.summary import MOST_TRIALS_FOR_COVERAGE, Interval, Summary
@@ -19,15 +19,16 @@ def decimals(summary: Summary) -> int:
 
 def rate_table(summary: Summary) -> Table:
     level = summary.recipes[0].level
-    notes: list[Text] = [COVERAGE_NOTE]
+    meaning = f"Least coverage is {LEAST_COVERAGE}."
     if summary.n > MOST_TRIALS_FOR_COVERAGE:
-        notes = [f"{COVERAGE_NOTE} It is computed for up to {MOST_TRIALS_FOR_COVERAGE:,} trials."]
+        meaning += f" It is computed for up to {MOST_TRIALS_FOR_COVERAGE:,} trials."
+    notes: list[Text] = [meaning]
     if summary.k in (0, summary.n):
         notes.append(_why_the_error_fails(summary))
     header = ("Method", "Lower", "Upper", "Least coverage")
     rows = tuple(_interval_row(summary, interval) for interval in summary.intervals.values())
     return Table(
-        title=f"The rate {summary.k}/{summary.n} = {_number(summary, summary.estimate)}",
+        title=(f"The rate {summary.k}/{summary.n} = ", _number(summary, summary.estimate)),
         blocks=(
             Block(header, rows, f"Intervals at {level}, rounded outwards", align="lllr"),
             _errors(summary),
@@ -70,22 +71,30 @@ def _why_the_error_fails(summary: Summary) -> Text:
         ESTIMATE,
         f" = {k // n} for the true rate, at which ",
         K,
-        f" cannot vary. Yet a rate of {_number(summary, even_odds)} gives {k}/{n} half the time. "
-        "Quote an interval instead.",
+        " cannot vary. Yet a rate of ",
+        _number(summary, even_odds),
+        f" gives {k}/{n} half the time. Quote an interval instead.",
     )
 
 
-def _limit(summary: Summary, limit: float, way: int) -> str:
+def _limit(summary: Summary, limit: float, way: int) -> Text:
     if 0 < limit < _TINY:
-        return significant(np.array([limit]), _digits(summary, limit), way)[0]
+        digits = _digits(summary, limit)
+        return _scientific(significant(np.array([limit]), digits, way)[0], digits)
     return fixed(np.array([limit]), decimals(summary), way)[0]
 
 
-def _number(summary: Summary, value: float) -> str:
+def _number(summary: Summary, value: float) -> Text:
     if 0 < value < _TINY:
-        return f"{value:.{_digits(summary, value)}g}"
+        return _scientific(value, _digits(summary, value))
     return f"{value:.{0 if value in (0, 1) else decimals(summary)}f}"
 
 
+def _scientific(value: float, digits: int) -> Math:
+    mantissa, power = f"{value:.{digits - 1}e}".split("e")
+    return Math(f"{mantissa}e{int(power)}", rf"{mantissa} \times 10^{{{int(power)}}}")
+
+
 def _digits(summary: Summary, value: float) -> int:
+    """Three, or more where the uncertainty is smaller than the value."""
     return max(3, 3 + floor(log10(value)) - floor(log10(summary.posterior.deviation)))

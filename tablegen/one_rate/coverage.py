@@ -17,6 +17,7 @@ _FLOAT_GAP = 2.0**-52
 
 @inner
 def _run_chance(first: float, last: float, n: float, p: float) -> float:
+    """P(first ≤ X ≤ last)."""
     if first > last:
         return 0.0
     if p <= 0 or p >= 1:
@@ -33,13 +34,6 @@ def _run_chances(
         out[i] = _run_chance(first[i], last[i], n, p[i])
 
 
-def run_chances(first: np.ndarray, last: np.ndarray, n: int, p: np.ndarray) -> np.ndarray:
-    """P(first ≤ X ≤ last) at each rate p."""
-    out = np.empty(len(p))
-    _run_chances(first.astype(float), last.astype(float), float(n), p, out)
-    return out
-
-
 def slack(p: np.ndarray) -> np.ndarray:
     """Limits this close are one number: rounding error alone sets them apart."""
     return 1e-12 * np.minimum(p, 1 - p) + _FLOAT_GAP * p
@@ -51,7 +45,9 @@ def coverage_beside(lower: np.ndarray, upper: np.ndarray, p: np.ndarray, side: i
     nudged = p + side * slack(p)
     first, past = np.searchsorted(upper, nudged, "right"), np.searchsorted(lower, nudged, "right")
     # Near 1, the gap between floats would itself show as a loss of coverage at high levels.
-    return run_chances(first, past - 1, len(lower) - 1, p * (1 + side * _FLOAT_GAP))
+    beside, out = p * (1 + side * _FLOAT_GAP), np.empty(len(p))
+    _run_chances(first.astype(float), past - 1.0, len(lower) - 1.0, beside, out)
+    return out
 
 
 def least_coverage(lower: np.ndarray, upper: np.ndarray) -> float:

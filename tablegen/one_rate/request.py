@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 from math import erfc, sqrt
@@ -42,7 +43,7 @@ class Level:
     def percent(self) -> str:
         """`95%` as typed, or `68.27%` for 1 sigma."""
         if self.sigmas:
-            return f"{100 * self.value:.{self.percent_places + 1}f}%"
+            return f"{100 * (1 - Decimal(self.alpha)):.{self.percent_places + 1}f}%"
         return percent_text(Fraction(str(self.value)))
 
     @property
@@ -84,7 +85,7 @@ def _parse_level(text: str) -> Level:
     except InputError:
         raise InputError(f"Cannot read {text[:40]!r} as a level. {mend}") from None
     if in_sigmas:
-        alpha = erfc(max(min(number, 50), 0) / sqrt(2))
+        alpha = erfc(number / sqrt(2)) if 0 < number < 50 else 0.0
         if SMALLEST_MISS <= alpha <= 0.5:
             return Level(alpha, 1 - alpha, decimal_text(number))
     elif SMALLEST_MISS <= 1 - number <= 0.5:

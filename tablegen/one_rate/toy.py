@@ -1,12 +1,12 @@
 """The toy Monte Carlo: many experiments at a known rate, beside the exact law."""
 
 from dataclasses import dataclass
-from math import ceil, floor, sqrt
+from math import ceil, exp, floor, sqrt
 
 import numpy as np
 
 from tablegen.basics.work import with_progress
-from tablegen.one_rate.coverage import run_chances
+from tablegen.kernels.binomial import log_pmf
 
 _BATCH = 1 << 20
 
@@ -44,5 +44,5 @@ def simulate(n: int, p: float, experiments: int, seed: int) -> Toy:
     first = max(min(drawn[0], floor(n * p - reach)), 0)
     last = min(max(drawn[-1], ceil(n * p + reach)), n)
     counts = np.arange(first, last + 1)
-    exact = run_chances(counts, counts, n, np.full(len(counts), p))
+    exact = np.array([exp(log_pmf(k, n, p, 1 - p)) for k in range(first, last + 1)])
     return Toy(n, p, counts, tally[counts] / experiments, exact)

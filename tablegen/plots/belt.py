@@ -29,7 +29,13 @@ def belt_figure(n: Number, methods: Sequence[str], level: Number, prior: PriorLi
         # One closed outline: along the upper limits and back along the lower ones.
         x = np.repeat(edges, 2)[1:-1]
         x, y = np.concatenate([x, x[::-1]]), np.repeat(np.concatenate([upper, lower[::-1]]), 2)
-        axes.plot([*x, x[0]], [*y, y[0]], linewidth=1, label=recipe.label, **line_style(index))
+        axes.plot(
+            np.append(x, x[0]),
+            np.append(y, y[0]),
+            linewidth=1,
+            label=recipe.label,
+            **line_style(index),
+        )
         if index == 0:
             axes.fill(x, y, color="0.92", linewidth=0)
     dots = {"marker": ".", "linestyle": ""} if n <= 50 else {"linewidth": 0.6}

@@ -15,7 +15,7 @@ from tablegen.plots.panels import new_panels
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-MOST_TRIALS = 10**7
+MOST_TRIALS = 10**6
 MOST_EXPERIMENTS = 10**9
 MOST_PANELS = 12
 
@@ -57,7 +57,7 @@ def _draw(axes: Any, toy: Toy) -> None:
         axes.plot(x, normal, linewidth=1, label="Normal, binomial error", **line_style(1))
     axes.set_title(
         f"$p$ = {toy.p:g}, binomial error {error:.3g}\n"
-        f"simulated mean {toy.mean:.4g}, deviation {toy.deviation:.3g}",
+        f"mean {toy.mean:.4g}, deviation {toy.deviation:.3g}",
         size="small",
     )
     axes.set(xlabel="$K/N$", ylim=(0, None))

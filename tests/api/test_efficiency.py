@@ -104,7 +104,7 @@ def test_a_streamed_csv_has_every_row_once():
 def test_tables_refuse_what_they_cannot_hold():
     with pytest.raises(InputError, match="fewer sizes"):
         efficiency_table("1-20000")
-    with pytest.raises(InputError, match="or for CSV"):
+    with pytest.raises(InputError, match="write CSV"):
         efficiency_table("1-2000").to_markdown()
     with pytest.raises(InputError, match="and not 21"):
         efficiency_table().limits(21)
