@@ -23,12 +23,11 @@ def belt_figure(n: Number, methods: Sequence[str], level: Number, prior: PriorLi
     n = whole_number(n, "n", least=1, most=MOST_TRIALS)
     recipes = parse_recipes(methods, level, prior)
     figure, axes = new_figure(size=(6, 4.5))
-    edges = np.arange(n + 2) - 0.5
+    steps = np.repeat(np.arange(n + 2) - 0.5, 2)[1:-1]
     for index, recipe in enumerate(recipes):
         lower, upper = recipe.belt(n)
         # One closed outline: along the upper limits and back along the lower ones.
-        x = np.repeat(edges, 2)[1:-1]
-        x, y = np.concatenate([x, x[::-1]]), np.repeat(np.concatenate([upper, lower[::-1]]), 2)
+        x, y = np.append(steps, steps[::-1]), np.append(upper, lower[::-1]).repeat(2)
         axes.plot(
             np.append(x, x[0]),
             np.append(y, y[0]),
@@ -37,7 +36,7 @@ def belt_figure(n: Number, methods: Sequence[str], level: Number, prior: PriorLi
             **line_style(index),
         )
         if index == 0:
-            axes.fill(x, y, color="0.92", linewidth=0)
+            axes.fill_between(steps, lower.repeat(2), upper.repeat(2), color="0.92", linewidth=0)
     dots = {"marker": ".", "linestyle": ""} if n <= 50 else {"linewidth": 0.6}
     axes.plot(np.arange(n + 1), np.arange(n + 1) / n, color="0.4", label="$K/N$", **dots)
     axes.set(xlabel="Successes $K$", ylabel="True rate $p$")
