@@ -92,7 +92,10 @@ def csm_order(until: np.ndarray, most_size: float, entered: np.ndarray, sizes: n
                 count += 1
         if covered:
             break
-        while (a := _next_to_refresh(known, columns[:count], size)) >= 0:
+        while True:
+            a = _next_to_refresh(known, columns[:count], size)
+            if a < 0:
+                break
             chance = exp(log_point(a, n_a, next_b[a], n_b))
             _refresh(known[a], h, a + next_b[a], chance, size, nodes)
 
