@@ -52,7 +52,9 @@ def critical_table(regions: "Regions", layout: str, size: bool) -> Table:
     blocks = {"blocks": sheet.blocks, "pairs": sheet.pairs, "equal": sheet.equal}[layout]()
 
     if layout == "equal":
-        sizes = wording.sizes_text("n_a = n_b = n", n_a)
+        sizes = wording.sizes_text("n_a = n_b", n_a)
+    elif n_a == n_b:
+        sizes = wording.sizes_text("n_a, n_b", n_a)
     else:
         sizes = f"{wording.sizes_text('n_a', n_a)}, {wording.sizes_text('n_b', n_b)}"
     name = wording.naming(regions)

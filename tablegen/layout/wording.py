@@ -22,6 +22,7 @@ def math(formula: str) -> Math:
     tex = tex.replace(r"\mbox{max}", r"\max").replace(" \\ ", r"\backslash ")
     for sign, command in (("≤", r"\le"), ("≥", r"\ge"), ("−", "-"), ("χ", r"\chi "), ("²", "^2")):
         tex = tex.replace(sign, command)
+    tex = tex.replace("–", r"\mbox{--}")
     return Math(formula, re.sub(r"(?<=\d)e([-+]\d+)", r"\\mbox{e\1}", tex))
 
 
@@ -39,7 +40,7 @@ def naming(regions: "Regions") -> str:
     rule = regions.rule
     name = re.sub(r"\bmax S\b", "$max S$", rule.title)
     if rule.holds_level:
-        return f"{name}, {side(regions)}, at the {percent_text(regions.alpha)} level"
+        return f"{name}, {side(regions)}, {percent_text(regions.alpha)} level"
     return f"{name}, {side(regions)}: {criterion(regions)}"
 
 
@@ -71,9 +72,9 @@ def about_sizes(regions: "Regions", pairs: Sequence[tuple[int, int]], where: str
         return f"{meaning}. It never exceeds {level}."
     worst = max(pairs, key=lambda pair: regions.true_size(*pair))
     return (
-        f"{meaning} (never rounded down to {level}). This rule does not hold it to {level}; "
+        f"{meaning} (never rounded down to {level}). Under this rule it can exceed {level}; "
         f"the largest here is {size_text(regions, *worst)}. "
-        "For a test that does, use the calibrated table."
+        "To hold the level, use the calibrated table."
     )
 
 
@@ -97,4 +98,4 @@ def sizes_text(name: str, sizes: Sequence[int]) -> str:
     listed = describe_sizes(sizes, "–").replace(",", ", ")
     if len(listed) > 30:
         return f"${name}$ from {sizes[0]} to {sizes[-1]}"
-    return f"${name}$ = {listed}"
+    return f"${name} = {listed}$"

@@ -60,7 +60,7 @@ class Fit:
     style: Style
     bands: list[list[Piece]]
     pages: int
-    whole: bool  # no block lost columns to another piece
+    splits: int  # how often a block's columns are cut
     wrapped: bool  # some cell takes more than one line
 
     @property
@@ -77,7 +77,7 @@ def fit(table: Table, page: Page, above: float, below: float) -> Fit:
     dense = all(grid.block.keyed and grid.widest_cell < 3 for grid in grids)
     styles = _STYLES if dense else _STYLES[:3]
     fits = [_set(grids, style, page, above, below) for style in styles]
-    return min(fits, key=lambda fit: (fit.pages, not fit.whole, fit.wrapped))
+    return min(fits, key=lambda fit: (fit.pages, fit.splits, fit.wrapped))
 
 
 def band_width(band: Sequence[Piece]) -> float:
@@ -88,10 +88,10 @@ def _set(grids: Sequence["_Grid"], style: Style, page: Page, above: float, below
     # The caption stays with the first band, so any piece leaves room for it.
     space = Page(page.width, max(page.height - above - DOWN, page.height / 2))
     bands: list[list[Piece]] = []
-    whole, wrapped = True, False
+    splits, wrapped = 0, False
     for grid in grids:
         rooms = grid.best_rooms(style, space.width)
-        whole &= len(grid.column_runs(grid.body, rooms, style, space.width)) == 1
+        splits += len(grid.column_runs(grid.body, rooms, style, space.width)) - 1
         wrapped |= rooms != grid.natural
         for piece in grid.pieces(rooms, style, space, alone=len(grids) == 1):
             if bands and band_width([*bands[-1], piece]) <= space.width:
@@ -103,7 +103,7 @@ def _set(grids: Sequence["_Grid"], style: Style, page: Page, above: float, below
         if used + height > page.height:
             pages, used = pages + int(max(1, height // page.height)), 0.0
         used += height
-    return Fit(style, bands, pages, whole, wrapped)
+    return Fit(style, bands, pages, splits, wrapped)
 
 
 class _Grid:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from tablegen.basics.errors import InputError
 from tablegen.layout.limits import MEND, MOST_PAGES, check_tables
-from tablegen.layout.model import Table, Text
+from tablegen.layout.model import Math, Table, Text
 from tablegen.render import measure
 from tablegen.render.fit import ACROSS, DOWN, Fit, Page, Piece, Style, band_width, fit
 from tablegen.render.shells import TEMPLATES, fill
@@ -21,6 +21,8 @@ PAPERS = {"a4": Page(495, 740), "letter": Page(511, 690)}
 
 # TeX holds a whole paragraph in memory.
 _CELLS_IN_A_PARAGRAPH = 4000
+# LaTeX stops at 52, the paper's own included.
+_MOST_WAITING_FLOATS = 20
 _PROSE = r"\fontsize{9}{11}\selectfont"
 _SETTINGS = (
     r"\fontsize{8}{9}\selectfont\csname check@mathfonts\endcsname % Subscripts are 8 pt too."
@@ -37,7 +39,7 @@ _SETTINGS = (
 def render(tables: Sequence[Table], standalone: bool = False) -> str:
     """Each table with a numbered caption, and with `tab:` and its label as its \\label."""
     check_tables(tables)
-    source = document(tables) if standalone else "\n".join(map(_fragment, tables))
+    source = document(tables) if standalone else "\n".join(_fragments(tables))
     if character := beyond_pdflatex(source):
         logging.getLogger("tablegen").warning(
             f"pdflatex cannot set {character}. Compile this LaTeX with {LUALATEX}."
@@ -48,7 +50,8 @@ def render(tables: Sequence[Table], standalone: bool = False) -> str:
 def document(tables: Sequence[Table]) -> str:
     """A whole A4 document."""
     body = [on_own_pages(table, PAPERS["a4"]) for table in tables]
-    return fill("document.tex", paper="a4", page=PAPERS["a4"], tables=body)
+    foreign = any(map(beyond_pdflatex, body))
+    return fill("document.tex", paper="a4", page=PAPERS["a4"], tables=body, foreign=foreign)
 
 
 def on_own_pages(table: Table, page: Page) -> str:
@@ -61,7 +64,7 @@ def on_own_pages(table: Table, page: Page) -> str:
             _band(band, fitted.style, page.width),
             _marks(band[0], band[-1]),
         ]
-    return _group([r"\def\@captype{table}", *lines, *_notes(table)], internal=True)
+    return _group([r"\def\@captype{table}", *lines, *_notes(table)], in_a_paper=False)
 
 
 def _band(band: Sequence[Piece], style: Style, width: float) -> str:
@@ -80,26 +83,35 @@ def _band(band: Sequence[Piece], style: Style, width: float) -> str:
 
 
 def _marks(first: Piece, last: Piece) -> str:
-    """Where a band starts and ends, for the running head."""
+    """Where a band starts and ends, for the running head, if that can be said briefly."""
+    places = _place(last, -1), _place(first, 0)
+    end, start = (inline(place) if measure.width(place) < 7.5 else "" for place in places)
+    return rf"\markboth{{{end}}}{{{start}}}"
 
-    def place(piece: Piece, row: int) -> Text:
-        block = piece.block
-        if block.title or not (block.stub and piece.rows):
-            return block.title
-        named = (block.rows[i][0] for i in range(piece.rows[row], -1, -1))
-        key = next(filter(None, named), "")
-        name = block.key or block.header[0]
-        return (name, " = ", key) if measure.width((name, key)) < 12 else ""
 
-    start, end = (p if measure.width(p) < 14 else "" for p in (place(first, 0), place(last, -1)))
-    return rf"\markboth{{{inline(end)}}}{{{inline(start)}}}"
+def _place(piece: Piece, row: int) -> Text:
+    block = piece.block
+    match block.title:
+        case (Math() as formula, *_):
+            return formula
+        case "" if block.stub and piece.rows:
+            named = (block.rows[i][0] for i in range(piece.rows[row], -1, -1))
+            return block.key or block.header[0], " = ", next(filter(None, named), "")
+    return block.title
+
+
+def _fragments(tables: Sequence[Table]) -> Iterator[str]:
+    for number, table in enumerate(tables):
+        if number and number % _MOST_WAITING_FLOATS == 0:
+            yield r"\clearpage"
+        yield _fragment(table)
 
 
 def _fragment(table: Table) -> str:
     """A float if one page holds it; otherwise the pieces run on in the text."""
     try:
         fitted = _fit(table, _COLUMN, in_a_paper=True)
-        narrow = fitted.whole and not fitted.wrapped
+        narrow = not (fitted.splits or fitted.wrapped)
     except InputError:
         narrow = False
     if narrow and len(fitted.pieces) == 1 and fitted.pages == 1:
@@ -107,17 +119,21 @@ def _fragment(table: Table) -> str:
     wide = _fit(table, _TEXT_BLOCK, in_a_paper=True)
     if wide.pages == 1:
         return _float(table, wide, "table*")
-    lines = [r"\def\@captype{table}\addvspace{\bigskipamount}"]
+    # A float still waiting would land in the middle of this table.
+    lines = [
+        r"\ifx\@deferlist\@empty\else\clearpage\fi",
+        r"\def\@captype{table}\addvspace{\bigskipamount}",
+    ]
     if not narrow:
         fitted = wide
         lines.insert(0, r"\if@twocolumn\onecolumn\aftergroup\twocolumn\fi")
     # The box keeps the caption in one piece, and \nobreak keeps it with the first band.
     lines += [r"\vbox{", *_caption(table), r"}\nobreak"]
-    return _group([*lines, *_flow(fitted), *_notes(table), r"\bigskip"], internal=True)
+    return _group([*lines, *_flow(fitted), *_notes(table), r"\bigskip"])
 
 
 def _float(table: Table, fitted: Fit, environment: str) -> str:
-    body = _group([*_caption(table), *_flow(fitted), *_notes(table)], internal=False)
+    body = _group([*_caption(table), *_flow(fitted), *_notes(table)])
     return f"\\begin{{{environment}}}[htbp]\n{body}\\end{{{environment}}}\n"
 
 
@@ -125,7 +141,7 @@ def _flow(fitted: Fit) -> Iterator[str]:
     """The pieces as words of a paragraph, so that TeX packs them to the width it has."""
     style = fitted.style
     yield _type(fitted)
-    yield rf"\vskip{DOWN - 3:g}pt{{\centering\lineskip={DOWN:g}pt \lineskiplimit=\maxdimen"
+    yield rf"\vskip{DOWN - 3:g}pt{{\centering\lineskip={DOWN:g}pt plus 40pt \lineskiplimit=\maxdimen"
     yield r"\interlinepenalty=0 \clubpenalty=0 \widowpenalty=0 \nointerlineskip"
     cells = 0
     for band in fitted.bands:
@@ -140,7 +156,7 @@ def _flow(fitted: Fit) -> Iterator[str]:
 
 def _fit(table: Table, page: Page, in_a_paper: bool) -> Fit:
     # A paper's captions may be 12 pt, with space around them; ours are 10 pt and bold.
-    em, leading, space = (12, 14.5, 22) if in_a_paper else (10.5, 12, 3)
+    em, leading, space = (12, 14.5, 22) if in_a_paper else (10, 12, 3)
     title = measure.lines(("Table 10: ", table.title), page.width / em)
     above = leading * title + space + _prose_height(table.caption, page)
     below = sum(_prose_height(note, page) + 3 for note in table.notes)
@@ -153,7 +169,8 @@ def _fit(table: Table, page: Page, in_a_paper: bool) -> Fit:
 
 
 def _prose_height(text: Text, page: Page) -> float:
-    return 11 * measure.lines(text, page.width / 9) if text else 0
+    # Running text at 9 pt is narrower than `measure` allows for.
+    return 11 * measure.lines(text, page.width / 8.4) if text else 0
 
 
 def _caption(table: Table) -> list[str]:
@@ -174,12 +191,12 @@ def _notes(table: Table) -> list[str]:
     return [rf"\nobreak\smallskip{_PROSE}", *notes] if notes else []
 
 
-def _group(lines: list[str], internal: bool) -> str:
+def _group(lines: list[str], in_a_paper: bool = True) -> str:
     """Every setting and definition ends with the group."""
     body = "\n".join(lines)
-    opening = [r"\par\begingroup" + r"\makeatletter" * internal, _SETTINGS]
+    opening = [r"\par\begingroup" + r"\makeatletter" * (r"\@captype" in body), _SETTINGS]
     if r"\key " in body:
         opening.append(KEY_FONT)
-    if beyond_pdflatex(body):
+    if in_a_paper and beyond_pdflatex(body):
         opening.append((TEMPLATES / "anyscript.tex").read_text(encoding="utf-8").rstrip())
     return "\n".join([*opening, body, r"\par\endgroup\relax", ""])

@@ -61,6 +61,7 @@ def width(text: Text) -> float:
     return sum(stretches) + _SPACE * (len(stretches) - 1)
 
 
+@lru_cache(maxsize=4096)
 def lines(text: Text, room: float) -> int:
     """The number of lines that `text` takes when wrapped."""
     if width(text) <= room + 1e-6:

@@ -72,6 +72,10 @@ LUALATEX = (
 UNBROKEN = 10**6
 _LETTER = re.compile(r".[\u0300-\u036f]*")
 _ORDINARY = re.compile(r"[A-Za-z0-9 .:;()/+=?!@]*")
+# Words that run from right to left must share one group, or they would stand in reverse order.
+_LEFTWARD_PHRASE = re.compile(r"\{TRT\}\{[^{}]*(\} \\anyscript\{\d+\}\{\w+\}\{TRT\}\{[^{}]*)+")
+_NEXT_WORD = re.compile(r"\} \\anyscript\{\d+\}\{\w+\}\{TRT\}\{")
+_SHAPED = {"ARABIC": "arab", "HEBREW": "hebr", "DEVANAGARI": "dev2", "THAI": "thai"}
 _FOREIGN = re.compile(r"\\anyscript\{(\d+)\}")
 
 
@@ -81,7 +85,8 @@ def inline(text: Text, longest: int = 20) -> str:
     match text:
         case str():
             words = unicodedata.normalize("NFC", one_line(text)).split(" ")
-            return " ".join(_word(word, len(word) > longest) for word in words)
+            written = " ".join(_word(word, len(word) > longest) for word in words)
+            return _LEFTWARD_PHRASE.sub(lambda m: _NEXT_WORD.sub(" ", m[0]), written)
         case Math():
             return f"${text.tex}$"
         case Raw():
@@ -136,7 +141,8 @@ def _word(word: str, breakable: bool) -> str:
 
 def _foreign(run: str) -> str:
     leftwards = unicodedata.bidirectional(run[0]) in ("R", "AL")
-    return rf"\anyscript{{{ord(run[0])}}}{{{'TRT' if leftwards else 'TLT'}}}{{{run}}}"
+    script = _SHAPED.get(unicodedata.name(run[0], "?").split()[0], "dflt")
+    return rf"\anyscript{{{ord(run[0])}}}{{{script}}}{{{'TRT' if leftwards else 'TLT'}}}{{{run}}}"
 
 
 @cache

@@ -1,0 +1,1 @@
+"""What the project publishes, made from its own public API."""

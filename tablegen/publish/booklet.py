@@ -1,0 +1,117 @@
+"""The printed booklet: which tables it holds, and the page that explains them."""
+
+from fractions import Fraction
+from itertools import product
+
+import tablegen
+from tablegen.basics.errors import choose
+from tablegen.layout.booklet import Booklet, Part, Section
+from tablegen.layout.critical import critical_table
+from tablegen.layout.model import Table
+from tablegen.layout.wording import prose
+from tablegen.render.booklet import render
+from tablegen.render.latex import PAPERS
+from tablegen.render.pdf import compile_latex, find_pdflatex
+from tablegen.two_rates.rules import find_rule
+from tablegen.two_rates.sweep import sweep
+
+_LEVELS = (Fraction(5, 100), Fraction(1, 100))
+_SIDES = ("two-sided", "greater")
+
+
+def booklet(paper: str = "a4") -> bytes:
+    """The standard tables as one PDF, with a guide and contents. It needs pdflatex.
+
+    Parameters
+    ----------
+    paper : {"a4", "letter"}
+
+    Examples
+    --------
+    >>> Path("booklet.pdf").write_bytes(booklet("letter"))  # doctest: +SKIP
+    """
+    choose(paper, PAPERS, "paper")
+    find_pdflatex()
+    return compile_latex(render(contents(), paper), passes=2)
+
+
+def contents() -> Booklet:
+    """The booklet in the neutral model."""
+    return Booklet(
+        title="Significance Tables",
+        subtitle="for comparing rates of success",
+        imprint=(
+            prose(
+                "The statistic $max S$ is that of Taillard, Wälti and Zuber (FRANCORO 2004). "
+                "Their table is recomputed here from their rule."
+            ),
+            "Computed and set by tablegen, which also makes these tables for other sizes, "
+            "levels and tests.",
+        ),
+        guide_title="Which table to use, and how to read it",
+        guide=_guide(),
+        parts=(
+            Part("Two rates: the calibrated test", _two_rates("calibrated", 20, 20)),
+            Part("Two rates: Taillard's published rule", _two_rates("taillard", 15, 13)),
+            Part("Two rates: equal numbers of runs", _two_rates("calibrated", 50, 50, "equal")),
+            Part("One rate", tablegen.efficiency_table(range(1, 21)).tables()),
+            Part("Two means", tablegen.t_table().tables()),
+        ),
+    )
+
+
+def _two_rates(rule: str, most_a: int, most_b: int, layout: str = "blocks") -> tuple[Table, ...]:
+    n_a, n_b = tuple(range(1, most_a + 1)), tuple(range(1, most_b + 1))
+    found = (
+        sweep(find_rule(rule), side, level, n_a, n_b, equal=layout == "equal")
+        for side, level in product(_SIDES, _LEVELS)
+    )
+    return tuple(critical_table(regions, layout, size=False) for regions in found)
+
+
+def _guide() -> tuple[Section, ...]:
+    sections = {
+        "Two methods, run independently": (
+            "Count four numbers: method A has $a$ successes in $n_a$ runs, and B has $b$ in $n_b$. "
+            "Use the calibrated test, two-sided, at 5%, unless you have a reason to do otherwise. "
+            "Find the block for $n_a$, the row for $n_b$ and the column for $a$. If $b$ is at most "
+            "the entry, A is significantly better than B. A dash means that no $b$ is small "
+            "enough. Each table has a worked example, whose cell is boxed.",
+            "When both methods had the same number of runs, the tables for equal numbers give the "
+            "same verdicts and reach further.",
+        ),
+        "One side or two": (
+            "A two-sided table asks whether the rates differ. Where B is ahead, look up the "
+            "failures, $n_a − a$ and $n_b − b$, in place of $a$ and $b$; the verdict is then "
+            "for B. A one-sided table asks only whether A is better, and is valid only if A was "
+            "chosen before the data were seen.",
+        ),
+        "Taillard's rule and its true size": (
+            "The true size of a rule is its greatest chance of declaring a difference when the two "
+            "rates are equal. For the calibrated test it never exceeds the stated level. For the "
+            "published rule, $max S < 0.05$, it often does, because $max S$ is not a p-value. "
+            "Those tables therefore give the true size of every row. Use them to check work that "
+            "cites the rule, and the calibrated test, which ranks outcomes in the same order, for "
+            "new work.",
+        ),
+        "Two methods on the same cases": (
+            "If each case was given to both methods, the runs are paired. Leave out the cases on "
+            "which they agree, count the wins of each among the rest, and use McNemar's test.",
+        ),
+        "Before the experiment": (
+            "The planning table gives the number of runs that each method needs for a good chance "
+            "of detecting a difference between two supposed rates.",
+        ),
+        "One rate, or two means": (
+            "For $K$ successes in $N$ trials, the table of intervals gives limits for the rate, or "
+            "efficiency, behind them. For measurements rather than counts, compute $t$ and compare "
+            "it with the table of Student's $t$.",
+        ),
+        "What a verdict does not say": (
+            "“Not significant” does not mean “equal”: small samples miss large differences. Each "
+            "level holds for one comparison, planned in advance, with the number of runs fixed. "
+            "Among many comparisons some will pass by chance, and a correction such as Holm's is "
+            "needed.",
+        ),
+    }
+    return tuple(Section(heading, tuple(map(prose, text))) for heading, text in sections.items())

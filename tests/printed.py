@@ -1,0 +1,77 @@
+"""Read printed tables back, with parsers that share nothing with the renderers."""
+
+import re
+import subprocess
+import unicodedata
+from html.parser import HTMLParser
+
+from markdown_it import MarkdownIt
+
+
+class _Page(HTMLParser):
+    def __init__(self, source):
+        super().__init__()
+        self.grids, self.paragraphs, self.tags = [], [], set()
+        self.title, self.text = "", ""
+        self.feed(source)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        if tag == "table":
+            self.grids.append([self.title, []])
+        elif tag == "tr":
+            self.grids[-1][1].append([])
+        elif tag == "sub":
+            self.text += "_"
+        elif tag in ("td", "th", "caption", "h3", "h4", "p"):
+            self.text = ""
+
+    def handle_data(self, data):
+        self.text += data
+
+    def handle_endtag(self, tag):
+        if tag in ("td", "th"):
+            self.grids[-1][1][-1].append(self.text)
+        elif tag == "caption":
+            self.grids[-1][0] = self.text
+        elif tag == "h4":
+            self.title = self.text
+        elif tag in ("p", "h3"):
+            self.paragraphs.append(self.text)
+
+
+def read_html(source):
+    """`.grids` of [title, rows], `.paragraphs` and the `.tags` seen."""
+    return _Page(source)
+
+
+def read_markdown(source):
+    return _Page(MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(source))
+
+
+def latex_grids(source):
+    """[title, rows] for each tabular of figures, with its commands taken out."""
+
+    def figures(cell):
+        cell = re.sub(r"\\parbox\[.\]\{.*?\}|\\fboxsep=[\d.]+pt|\\kern-[\d.]+pt", "", cell)
+        return re.sub(r"\\[a-z]+ ?|[{}$\\]", "", cell.replace("{--}", "–")).strip()
+
+    grids = []
+    for body in re.findall(r"\\begin\{tabular\}.*?\n(.*?)\\end\{tabular\}", source, re.DOTALL):
+        lines = [line[:-2] for line in body.splitlines() if line.endswith(r"\\")]
+        title = figures(lines.pop(0).split("@{}}")[-1]) if "multicolumn" in lines[0] else ""
+        rows = [[figures(cell) for cell in line.split("&")] for line in lines]
+        grids.append([title.removesuffix(" (continued)"), rows])
+    return grids
+
+
+def pdf_pages(path):
+    """The text of each page."""
+    text = subprocess.check_output(["pdftotext", "-layout", path, "-"], text=True)
+    return unicodedata.normalize("NFKC", text).split("\f")[:-1]
+
+
+def smallest_type(path):
+    """The least font size in a PDF, in TeX points."""
+    xml = subprocess.check_output(["pdftohtml", "-xml", "-stdout", "-zoom", "3", "-i", path])
+    return min(map(int, re.findall(rb'<fontspec [^>]*size="(\d+)"', xml))) / 3
