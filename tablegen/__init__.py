@@ -10,11 +10,13 @@ if TYPE_CHECKING:
     from tablegen.api.efficiency import efficiency as efficiency
     from tablegen.api.efficiency_rate import rate as rate
     from tablegen.api.efficiency_table import efficiency_table as efficiency_table
+    from tablegen.api.report import report as report
     from tablegen.basics.errors import InputError as InputError
 
 # Loaded on first use: numba, scipy and pandas each take a good part of a second to import.
 _HOMES = {
     "InputError": "basics.errors",
+    "report": "api.report",
     "efficiency": "api.efficiency",
     "efficiency_table": "api.efficiency_table",
     "rate": "api.efficiency_rate",

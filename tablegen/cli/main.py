@@ -13,6 +13,7 @@ from tablegen.cli.lazy import LazyGroup
 
 _COMMANDS = {
     "table": "table:table",
+    "report": "report:report",
     "rate": "rate:rate",
     "plot": "plot:plot",
 }

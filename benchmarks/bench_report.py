@@ -1,0 +1,119 @@
+"""From a results file to a report."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import pandas as pd
+from scipy.stats import binomtest, boschloo_exact
+
+import tablegen
+from benchmarks.harness import Row, command, command_megabytes, import_time, megabytes, seconds
+from tablegen.results.comparisons import Procedure, compare_all
+from tablegen.results.counts import Counts, read_counts
+from tablegen.results.roles import Choices
+from tablegen.results.sheet import read_sheet
+
+KIM = Path(__file__).parents[1] / "tests" / "data" / "results" / "kim.csv"
+LOOP = "a loop over scipy's boschloo_exact, from a sample"
+
+
+def per_run(seeds: int, problems: int = 100, methods: int = 20) -> pd.DataFrame:
+    random = np.random.default_rng(0)
+    names = [f"problem{i}" for i in range(problems)], [f"method{i}" for i in range(methods)]
+    index = pd.MultiIndex.from_product([*names, range(seeds)], names=["problem", "method", "seed"])
+    rates = random.uniform(0.05, 0.95, problems * methods).repeat(seeds)
+    return pd.DataFrame({"success": 1 * (random.random(len(index)) < rates)}, index).reset_index()
+
+
+def counts_of(source: Path | pd.DataFrame) -> Counts:
+    return read_counts(read_sheet(source), Choices())
+
+
+def grouped(frame: pd.DataFrame) -> object:
+    return frame.groupby(["problem", "method"]).success.agg(["sum", "size"])
+
+
+def boschloo_loop(pairs: pd.DataFrame, sample: int) -> float:
+    chosen = pairs.sample(sample, random_state=0)
+    tables = [[[r.a, r.b], [r.n_a - r.a, r.n_b - r.b]] for r in chosen.itertuples()]
+    return seconds(lambda: [boschloo_exact(table) for table in tables]) * len(pairs) / sample
+
+
+def reading(frame: pd.DataFrame, path: Path) -> Iterator[Row]:
+    header, _, body = path.read_bytes().partition(b"\n")
+    (larger := path.with_name("larger.csv")).write_bytes(header + b"\n" + 10 * body)
+    ours, parse = seconds(lambda: counts_of(path)), seconds(lambda: pd.read_csv(path))
+    parsed = pd.read_csv(path)
+    group = seconds(lambda: grouped(parsed))
+    yield Row(
+        "A million runs from CSV into counts",
+        ours,
+        "twice pandas.read_csv, and one groupby",
+        2 * parse + group,
+        target=1,
+        megabytes=megabytes(lambda: counts_of(path)),
+        growth=seconds(lambda: counts_of(larger)) / ours,
+    )
+    yield Row("The same from a DataFrame", seconds(lambda: counts_of(frame)), "one groupby", group)
+    lines, book = path.with_name("runs.jsonl"), path.with_name("runs.xlsx")
+    frame[:100_000].to_json(lines, orient="records", lines=True)
+    frame[:10_000].to_excel(book, index=False)
+    yield Row(
+        "100,000 runs from JSON Lines",
+        seconds(lambda: counts_of(lines)),
+        "pandas.read_json and one groupby",
+        seconds(lambda: grouped(pd.read_json(lines, lines=True))),
+    )
+    yield Row(
+        "10,000 runs from a workbook",
+        seconds(lambda: counts_of(book)),
+        "pandas.read_excel and one groupby",
+        seconds(lambda: grouped(pd.read_excel(book))),
+    )
+
+
+def comparing(frame: pd.DataFrame, path: Path) -> Iterator[Row]:
+    loop = boschloo_loop(tablegen.report(frame).to_frame(), 3)
+    counts = counts_of(frame)
+    for rule in ("calibrated", "boschloo"):
+        procedure = Procedure.checked(rule, "two-sided", 0.05, "holm", "table", None, False)
+        ours = seconds(lambda procedure=procedure: compare_all(counts, procedure, 1))
+        yield Row(f"19,000 comparisons at 500 runs, `{rule}`", ours, LOOP, loop, target=1000)
+    for format in ("csv", "tex"):
+        arguments = ("report", path, "--format", format, "--threads", 1)
+        yield Row(
+            f"`report` on a million runs, to {format}",
+            seconds(lambda arguments=arguments: command(*arguments)),
+            LOOP,
+            loop,
+            megabytes=command_megabytes(*arguments),
+        )
+    yield Row(
+        '`tablegen.report` on a million runs, `pair_by="seed"`',
+        seconds(lambda: tablegen.report(frame, pair_by="seed")),
+        "a loop over scipy's binomtest, from a sample",
+        19_000 * seconds(lambda: binomtest(90, 210)),
+    )
+
+
+def rows() -> Iterator[Row]:
+    yield Row(
+        "`tablegen.report` on six methods and six problems",
+        seconds(lambda: tablegen.report(KIM, threads=1).to_latex()),
+        LOOP,
+        boschloo_loop(tablegen.report(KIM).to_frame(), 10),
+    )
+    yield Row(
+        "`report` on the same",
+        seconds(lambda: command("report", KIM)),
+        "importing pandas and scipy.stats",
+        import_time("pandas, scipy.stats"),
+        megabytes=command_megabytes("report", KIM),
+    )
+    frame = per_run(500)
+    with TemporaryDirectory() as folder:
+        frame.to_csv(path := Path(folder, "runs.csv"), index=False)
+        yield from reading(frame, path)
+        yield from comparing(frame, path)
