@@ -43,7 +43,7 @@ def _pandas_seconds(table: Table, method: str) -> float:
 
 
 def rows() -> Iterator[Row]:
-    # Each size has about ten times the cells of the one before. True sizes are computed already.
+    # Each size has about ten times the cells of the one before. Ours includes the true sizes.
     sizes = ((15, 13), (34, 30), (74, 67))
     found = [_regions(*size) for size in sizes]
     for format, method in _PEERS.items():

@@ -48,7 +48,8 @@ def critical_table(regions: "Regions", layout: str, size: bool) -> Table:
     if layout == "pairs":
         # Corners can only describe a staircase; what is left over joins the holes.
         entries = {pair: [*accumulate(row[::-1], min)][::-1] for pair, row in entries.items()}
-    sheet = _Sheet(regions, entries, _example(entries), size)
+    true_sizes = {pair: size_text(regions, *pair) for pair in pairs if size}
+    sheet = _Sheet(regions, entries, _example(entries), true_sizes)
     blocks = {"blocks": sheet.blocks, "pairs": sheet.pairs, "equal": sheet.equal}[layout]()
 
     if layout == "equal":
@@ -103,7 +104,7 @@ class _Sheet:
     regions: "Regions"
     entries: Entries
     example: _Example
-    size: bool
+    sizes: dict[Pair, str]  # empty when true sizes are not shown
 
     def blocks(self) -> tuple[Block, ...]:
         n_b = self.regions.n_b
@@ -114,7 +115,7 @@ class _Sheet:
 
     def equal(self) -> tuple[Block, ...]:
         block = self._grid("n", max(self.entries)[0], list(self.entries), "")
-        if not self.size:
+        if not self.sizes:
             return (block,)
         # The rows are ragged, so the size goes on the left, where the eye can follow it.
         header, *rows = ((row[0], row[-1], *row[1:-1]) for row in (block.header, *block.rows))
@@ -123,7 +124,7 @@ class _Sheet:
 
     def pairs(self) -> tuple[Block, ...]:
         n_a, n_b = self.regions.n_a, self.regions.n_b
-        header = (math("n_a \\ n_b"), *map(str, n_b))
+        header: tuple[Text, ...] = (math("n_a \\ n_b"), *map(str, n_b))
         rows = tuple((str(m), *(self._corners(m, n) for n in n_b)) for m in n_a)
         return (Block(header, rows, align="r" + "l" * len(n_b), keyed=True, key=math("n_a")),)
 
@@ -135,16 +136,17 @@ class _Sheet:
             cells: list[Text] = [names[b] for b in self.entries[n_a, n_b][1:]]
             if (n_a, n_b) == (self.example.n_a, self.example.n_b):
                 cells[self.example.a - 1] = Strong(cells[self.example.a - 1], boxed=True)
-            size = [size_text(self.regions, n_a, n_b)] if self.size else []
+            size = [self.sizes[n_a, n_b]] if self.sizes else []
             rows.append((str(n_b), *cells, *[""] * (last_a - n_a), *size))
-        header = (math(f"{key} \\ a"), *map(str, range(1, last_a + 1)), *["size"] * self.size)
-        return Block(header, tuple(rows), title, tail=int(self.size), keyed=True, key=math(key))
+        tail = ["size"] if self.sizes else []
+        header: tuple[Text, ...] = (math(f"{key} \\ a"), *map(str, range(1, last_a + 1)), *tail)
+        return Block(header, tuple(rows), title, tail=len(tail), keyed=True, key=math(key))
 
     def _corners(self, n_a: int, n_b: int) -> Text:
         row = self.entries[n_a, n_b]
         corners = {b: f"({a},{b})" for a, b in enumerate(row) if a and b > row[a - 1]}
         corners = corners or {-1: f"({NONE})"}  # a bare dash would read as the size's sign
-        size = [size_text(self.regions, n_a, n_b)] if self.size else []
+        size = [self.sizes[n_a, n_b]] if self.sizes else []
         cell = " ".join([*corners.values(), *size])
         if (n_a, n_b) != (self.example.n_a, self.example.n_b):
             return cell
@@ -170,9 +172,9 @@ class _Sheet:
                     "$(x, y)$ with $a ≥ x$ and $b ≤ y$; a dash means never."
                 )
         sentences = [reading, self._worked(layout), wording.direction(regions)]
-        if self.size:
+        if self.sizes:
             where = "Each cell ends with" if layout == "pairs" else "The column “size” is"
-            sentences.append(wording.about_sizes(regions, list(self.entries), where))
+            sentences.append(wording.about_sizes(regions, self.sizes.values(), where))
         return " ".join(sentences)
 
     def _worked(self, layout: str) -> str:

@@ -1,7 +1,7 @@
 """The words and figures that every two-rate layout shares."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from math import floor
@@ -64,16 +64,16 @@ def direction(regions: "Regions") -> str:
     return "The table is one-sided, so A must be chosen before the data are seen."
 
 
-def about_sizes(regions: "Regions", pairs: Sequence[tuple[int, int]], where: str) -> str:
+def about_sizes(regions: "Regions", shown: Iterable[str], where: str) -> str:
     """What the true sizes are and, for a rule that does not hold its level, how far they go."""
     level = percent_text(regions.alpha)
     meaning = f"{where} the true size: the greatest chance of a verdict when the rates are equal"
     if regions.rule.holds_level:
         return f"{meaning}. It never exceeds {level}."
-    worst = max(pairs, key=lambda pair: regions.true_size(*pair))
+    worst = max(shown, key=lambda size: float(size[:-1]))
     return (
         f"{meaning} (never rounded down to {level}). Under this rule it can exceed {level}; "
-        f"the largest here is {size_text(regions, *worst)}. "
+        f"the largest here is {worst}. "
         "To hold the level, use the calibrated table."
     )
 

@@ -141,7 +141,8 @@ def _flow(fitted: Fit) -> Iterator[str]:
     """The pieces as words of a paragraph, so that TeX packs them to the width it has."""
     style = fitted.style
     yield _type(fitted)
-    yield rf"\vskip{DOWN - 3:g}pt{{\centering\lineskip={DOWN:g}pt plus 40pt \lineskiplimit=\maxdimen"
+    yield rf"\vskip{DOWN - 3:g}pt{{\centering"
+    yield rf"\lineskip={DOWN:g}pt plus 40pt \lineskiplimit=\maxdimen"
     yield r"\interlinepenalty=0 \clubpenalty=0 \widowpenalty=0 \nointerlineskip"
     cells = 0
     for band in fitted.bands:
@@ -183,7 +184,8 @@ def _caption(table: Table) -> list[str]:
 
 def _type(fitted: Fit) -> str:
     style = fitted.style
-    return rf"\fontsize{{{style.size}}}{{{style.leading:g}}}\selectfont\tabcolsep={style.gap / 2:g}pt\relax"
+    font = rf"\fontsize{{{style.size}}}{{{style.leading:g}}}\selectfont"
+    return rf"{font}\tabcolsep={style.gap / 2:g}pt\relax"
 
 
 def _notes(table: Table) -> list[str]:

@@ -10,7 +10,8 @@ from tablegen.render.text import alignment, one_line, plain, terminal_width
 
 # Only what could be read as markup is escaped, so that n_a and p < 0.05 stay readable.
 _MARKUP = re.compile(
-    r"\\(?![^\W_]| \w)|[`*\[|~$]|\](?=[(\[:]|$)|(?<![^\W_])_|_(?![^\W_])|<(?![\s\d=])|&(?!\s)|!$|(?<!\S)#+$"
+    r"\\(?![^\W_]| \w)|[`*\[|~$]|\](?=[(\[:]|$)|(?<![^\W_])_|_(?![^\W_])"
+    r"|<(?![\s\d=])|&(?!\s)|!$|(?<!\S)#+$"
 )
 _BLOCK_START = re.compile(r"^(\d+(?=[.)](?:\s|$))|(?=[-+#>=]))")
 _RAISED = dict(

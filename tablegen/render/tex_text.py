@@ -150,7 +150,7 @@ def _letter(letter: str) -> str | None:
     """One character with its accents, or None if pdflatex has no way to set it."""
     if letter in _TEXT or letter.isascii():
         return _TEXT.get(letter, letter)
-    base, *marks = unicodedata.normalize("NFD", letter)
+    base, *marks = list(unicodedata.normalize("NFD", letter))
     if marks and base.isascii() and base.isalpha() and set(marks) <= set(_ACCENTS):
         written = r"\i" if base == "i" and unicodedata.combining(marks[0]) == 230 else base
         for mark in marks:
