@@ -1,8 +1,10 @@
 """From a results file to a report."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from timeit import timeit
 
 import numpy as np
 import pandas as pd
@@ -75,21 +77,21 @@ def reading(frame: pd.DataFrame, path: Path) -> Iterator[Row]:
 
 
 def comparing(frame: pd.DataFrame, path: Path) -> Iterator[Row]:
-    loop = boschloo_loop(tablegen.report(frame).to_frame(), 3)
+    loop = boschloo_loop(tablegen.report(frame, rule="z").to_frame(), 3)
     counts = counts_of(frame)
     for rule in ("calibrated", "boschloo"):
         procedure = Procedure.checked(rule, "two-sided", 0.05, "holm", "table", None, False)
-        ours = seconds(lambda procedure=procedure: compare_all(counts, procedure, 1))
+        tablegen.report(KIM, rule=rule)  # Loads the kernels, so that one long run is enough.
+        ours = timeit(partial(compare_all, counts, procedure, 1), number=1)
         yield Row(f"19,000 comparisons at 500 runs, `{rule}`", ours, LOOP, loop, target=1000)
-    for format in ("csv", "tex"):
-        arguments = ("report", path, "--format", format, "--threads", 1)
-        yield Row(
-            f"`report` on a million runs, to {format}",
-            seconds(lambda arguments=arguments: command(*arguments)),
-            LOOP,
-            loop,
-            megabytes=command_megabytes(*arguments),
-        )
+    arguments = ("report", path, "--baseline", "method0", "--format", "tex", "--threads", 1)
+    yield Row(
+        "`report --baseline` on a million runs, to LaTeX",
+        seconds(lambda: command(*arguments)),
+        LOOP,
+        loop / 10,
+        megabytes=command_megabytes(*arguments),
+    )
     yield Row(
         '`tablegen.report` on a million runs, `pair_by="seed"`',
         seconds(lambda: tablegen.report(frame, pair_by="seed")),

@@ -19,9 +19,10 @@ from tablegen.layout.model import Table
 from tablegen.layout.report import Limits, Style, report_table
 from tablegen.layout.report_words import too_few_runs
 from tablegen.render.csv_rows import csv_bytes, inert
+from tablegen.results.columns import Names
 from tablegen.results.comparisons import Comparisons, Procedure, compare_all
 from tablegen.results.counts import Integers, read_counts
-from tablegen.results.roles import Choices, Names
+from tablegen.results.roles import Choices
 from tablegen.results.sheet import Source, read_sheet
 
 _COLUMNS = "problem,method_a,method_b,a,n_a,b,n_b,pvalue,pvalue_adjusted,significant"
@@ -110,6 +111,7 @@ def report(
     methods: Names = None,
     problems: Names = None,
     percent: bool = False,
+    proportion: bool = False,
     pool: bool = False,
     pair_by: Names = None,
     encoding: str | None = None,
@@ -143,8 +145,8 @@ def report(
         The column with the number of runs, or that number.
     methods, problems : list of str, optional
         The columns of results, where each method, or each problem, has its own.
-    percent : bool
-        The results are percentages of the runs.
+    percent, proportion : bool
+        The results are rates, from 0 to 100 or from 0 to 1.
     pool : bool
         Add up counts that repeat a problem and method.
     pair_by : str or list of str, optional
@@ -184,7 +186,9 @@ def report(
     [0.02278]
     """
     style = Style(layout, cells, transpose, raw_labels)
-    choices = Choices(method, problem, success, runs, methods, problems, percent, pair_by, pool)
+    choices = Choices(
+        method, problem, success, runs, methods, problems, percent, proportion, pair_by, pool
+    )
     procedure = Procedure.checked(
         rule, alternative, alpha, correction, family, baseline, is_paired=bool(choices.pair_by)
     )

@@ -18,6 +18,7 @@ _COLUMNS: dict[str, Any] = {"metavar": "COLUMNS", "multiple": True}
 @click.option("--methods", **_COLUMNS, help="The results, if each method has a column.")
 @click.option("--problems", **_COLUMNS, help="The results, if each problem has a column.")
 @click.option("--percent", is_flag=True, help="The results are percentages of the runs.")
+@click.option("--proportion", is_flag=True, help="The results are rates from 0 to 1.")
 @click.option("--pool", is_flag=True, help="Add up counts that repeat a problem and method.")
 @click.option("--pair-by", **_COLUMNS, help="What matches runs, for McNemar's test.")
 @click.option("--encoding", metavar="NAME", help="A code page, such as cp1251.")

@@ -53,10 +53,10 @@ def read_counts(sheet: Sheet, choices: Choices) -> Counts:
             f"{MOST_CELLS:,} cells. Check --problem and --method, or split the file."
         )
 
-    reader = OutcomeReader(sheet, roles.runs, choices.percent, roles.runs_are_failures)
+    reader = OutcomeReader(sheet, roles.runs, choices.unit, roles.runs_are_failures)
     matched = None
     if roles.pair_by:
-        matched = MatchedRuns(sheet, roles.pair_by, _key(sheet, roles.pair_by).codes, shape[1])
+        matched = MatchedRuns(sheet, roles.pair_by, shape[1])
     totals = np.zeros((2, size), np.int64)
     was_run = np.zeros(len(sheet), np.bool_)
     empty = 0
@@ -73,8 +73,7 @@ def read_counts(sheet: Sheet, choices: Choices) -> Counts:
         if matched:
             matched.add(problem, method, outcomes)
     reader.refuse_faults()
-    for columns in (roles.method, roles.problem, roles.pair_by):
-        _refuse_blanks(sheet, columns[:1], was_run)
+    _refuse_blanks(sheet, roles.method[:1] + roles.problem[:1] + roles.pair_by, was_run)
     if not (is_wide or roles.per_run or choices.pool or _sums_rows(choices, roles)):
         _refuse_repeats(sheet, roles, problems, methods, was_run)
 
@@ -104,7 +103,7 @@ def read_counts(sheet: Sheet, choices: Choices) -> Counts:
         _heading(roles.method, "Method"),
         matched,
     )
-    _log.info(_reading(sheet, roles, counts, choices.percent))
+    _log.info(_reading(sheet, roles, counts, choices.unit))
     if empty:
         _log.info(f"{plural(empty, 'cell')} without a result: taken as not run, not as failure.")
     _note_names(problem_names[:named], set(counts.problems))
@@ -162,8 +161,8 @@ def _told_apart(names: list[str]) -> list[str]:
 
 def _refuse_blanks(sheet: Sheet, columns: list[str], was_run: NDArray[np.bool_]) -> None:
     for column in columns:
-        codes, names = sheet.labels(column)
-        if "" in names and (rows := np.flatnonzero((codes == names.index("")) & was_run)).size:
+        _, is_empty = sheet.groups(column)
+        if (rows := np.flatnonzero(is_empty & was_run)).size:
             raise InputError(
                 f"{sheet.name}, {sheet.where(*rows.tolist())}: there is a result, but {column} is "
                 "empty. Fill it in (a merged cell fills only its first row), or remove the row."
@@ -208,7 +207,7 @@ def _note_names(names: list[str], kept: set[str]) -> None:
         _log.info(f"Kept apart, though spelled almost alike: {listing(map(repr, alike))}.")
 
 
-def _reading(sheet: Sheet, roles: Roles, counts: Counts, percent: bool) -> str:
+def _reading(sheet: Sheet, roles: Roles, counts: Counts, unit: str) -> str:
     results = listing(roles.results)
     if not roles.method:
         parts = [f"a column per method ({results})"]
@@ -224,7 +223,7 @@ def _reading(sheet: Sheet, roles: Roles, counts: Counts, percent: bool) -> str:
         parts.append(f"{roles.runs} runs each" if roles.runs else "runs from each cell")
     if roles.pair_by:
         parts.append(f"runs matched by {listing(roles.pair_by)}")
-    kind = "one row per run" if roles.per_run else "percentages" if percent else "counts"
+    kind = "one row per run" if roles.per_run else unit
     unused = ""
     if roles.unused:
         added = "Not used, so added up over:" if roles.per_run else "Not used:"

@@ -17,10 +17,12 @@ Indices = NDArray[np.intp]
 class MatchedRuns:
     """Gather runs with `add`, call `arrange` once, and then `tally` each pair of methods."""
 
-    def __init__(self, sheet: Sheet, columns: list[str], keys: Indices, methods: int) -> None:
+    def __init__(self, sheet: Sheet, columns: list[str], methods: int) -> None:
         self.columns = columns
         self._sheet = sheet
-        self._keys = keys
+        self._keys = sheet.groups(columns[0])[0]
+        for column in columns[1:]:
+            self._keys = pd.factorize(self._keys * len(sheet) + sheet.groups(column)[0])[0]
         self._methods = methods
         self._added: list[tuple[Indices, Indices, Indices, NDArray[np.int8]]] = []
         self._by_problem: list[NDArray[np.int8]] = []

@@ -53,14 +53,15 @@ class OutcomeReader:
     """Reads columns of results, each distinct cell once, and gathers all their faults.
 
     `runs` is a column, a number or None; with `runs_are_failures` the column holds failures.
+    `unit` says what a bare number is: "counts", "percentages" or "proportions".
     """
 
     def __init__(
-        self, sheet: Sheet, runs: str | int | None, percent: bool, runs_are_failures: bool
+        self, sheet: Sheet, runs: str | int | None, unit: str, runs_are_failures: bool
     ) -> None:
         self._sheet = sheet
         self._runs = runs
-        self._percent = percent
+        self._unit = unit
         self._runs_are_failures = runs_are_failures
         self._runs_mark = sheet.decimal_mark(runs) if isinstance(runs, str) else "."
         self._faults: list[tuple[int, str, str]] = []
@@ -100,8 +101,8 @@ class OutcomeReader:
         if self._fault_count > len(shown):
             lines.append(f"  and {self._fault_count - len(shown):,} more")
         mend = "Mend each cell, or empty it if it was not run."
-        if not self._percent and any("not a whole" in cause for _, _, cause in shown):
-            mend += " For percentages, pass --percent."
+        if self._unit == "counts" and any("not a whole" in cause for _, _, cause in shown):
+            mend += " For rates, pass --percent or --proportion."
         head = f"{self._sheet.name} has results that cannot be counted:"
         raise InputError("\n".join([head, *lines, mend]))
 
@@ -112,7 +113,7 @@ class OutcomeReader:
             raise InputError(f"{text!r} is a date; to keep 9/10 as typed, format cells as text")
         if fraction := _FRACTION.fullmatch(text):
             text, n = fraction[1], _whole(fraction[2], mark, "runs")
-        elif self._runs == 1 and not self._percent:
+        elif self._runs == 1 and self._unit == "counts":
             if (outcome := one_run(text)) is None:
                 raise InputError(f"{text[:40]!r} is not 0/1, true/false or yes/no")
             return outcome, 1
@@ -126,16 +127,17 @@ class OutcomeReader:
             n = _whole(runs, self._runs_mark, "runs")
         if n > MOST_RUNS:
             raise InputError(f"{n:,} runs is past the limit of {MOST_RUNS:,}")
-        if text.endswith("%") or (self._percent and not fraction):
-            digits = _number(text.removesuffix("%").strip(), mark, "percentage")
+        if text.endswith("%") or (self._unit != "counts" and not fraction):
+            rate = Decimal(_number(text.removesuffix("%").strip(), mark, "rate"))
+            shift = 2 * (self._unit == "proportions" and not text.endswith("%"))
             # A computed percentage carries rounding error in its last digits: 56.99999999999999.
-            return count_from_percent(str(Context(13).plus(Decimal(digits))), n), n
+            return count_from_percent(str(rate.scaleb(shift, Context(13))), n), n
         if text.casefold() in _WORDS and not text.isdigit():
             if n != 1:
                 raise InputError(f"{text!r} is one run, not {n}; if each row is one, pass --runs 1")
             return _WORDS[text.casefold()], 1
         if (k := _whole(text, mark, "successes")) > n:
-            raise InputError(f"{k} of {n} is more successes than runs")
+            raise InputError(f"{text} of {n} is more successes than runs")
         return k, n
 
 

@@ -88,6 +88,18 @@ class Sheet:
             self._labels[position] = _labels(self._rows_of(cells))
         return self._labels[position]
 
+    def groups(self, column: str) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
+        """Codes that are equal where the values are, and which cells are empty.
+
+        For a million distinct integers, such as seeds, this is far quicker than `labels`.
+        """
+        cells = self._grid.frame[self._position(column)]
+        if cells.dtype.kind in "iu":
+            cells = self._rows_of(cells)
+            return pd.factorize(cells, use_na_sentinel=False)[0], cells.isna().to_numpy()
+        codes, names = self.labels(column)
+        return codes, codes == (names.index("") if "" in names else -1)
+
     def numbers(self, column: str) -> NDArray[np.float64]:
         """A column as finite floats, with NaN for an empty cell, a dash, `NA` and the like.
 

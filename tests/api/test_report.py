@@ -170,11 +170,18 @@ def test_labels_on_the_printed_page(pdflatex, program):
     assert all(label in text for label in ("[0.1, 0.5]", "<b>x</b>", "& 50%", "007"))
 
 
-def test_raw_labels_and_other_scripts(pdflatex):
+def test_raw_labels(pdflatex):
     frame = wide(**{r"$\ell_1$": ["9/10", "1/2"], r"\textsc{Tabu}": ["1/10", "1/2"]})
     source = tablegen.report(frame, raw_labels=True).to_latex()
     assert r"$\ell_1$" in source
     pdflatex(source)
+
+
+def test_a_script_that_pdflatex_cannot_set_is_named(caplog):
+    with caplog.at_level("INFO", "tablegen"):
+        tablegen.report(wide(**{"遗传": ["9/10"], "Tabu": ["1/10"]})).to_latex()
+    assert "U+9057" in caplog.text
+    assert "LuaLaTeX" in caplog.text
 
 
 @pytest.mark.parametrize(

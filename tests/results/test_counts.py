@@ -37,6 +37,7 @@ def counted(source, **choices):
         ("method,p\nGA,3/4\nTS,1/4\n", {}),
         ("method,p\nGA,3\nTS,1\n", {"problems": "p", "runs": 4}),
         ("problem,GA,TS\np,75,25.0\n", {"percent": True, "runs": "4"}),
+        ("problem,method,success_rate\np,GA,.75\np,TS,0.3\n", {"proportion": True, "runs": 4}),
         ("problem,runs,GA,TS\np,4,75%,25 %\n", {}),
         ("problem,runs,GA,TS\np,2,2,1\np,2,1,0\n", {"pool": True}),
         (
@@ -113,6 +114,8 @@ def test_problems_are_never_pooled_unasked(saved):
         ("problem,A,B\np,7/10,10-Sep\nq,1/2,1/2\nr,1/2,0/2\n", {}, "is a date"),
         ("problem,A,B\np,93,50\n", {"percent": True, "runs": 10}, "93% of 10 runs is no whole"),
         ("problem,A,B\np,93,50\n", {"percent": True, "runs": 1010}, "any count from 935 to 944"),
+        ("method,Success (%),runs\nA,90,200\nB,40,200\n", {}, "seems to hold rates"),
+        ("problem,runs,A [%],B [%]\np,200,90,40\n", {}, "seems to hold rates"),
         ("problem,runs,A,B\np,10,-1,2\n", {}, "negative"),
         ("method,success\nA,1\nB,0\nB,maybe\n", {}, "line 4, column success: 'maybe'"),
         ("method,trials,success\nA,1,1\nA,2,0\nB,1,0\n", {}, "--runs 1"),
