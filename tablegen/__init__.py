@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from tablegen.api.efficiency import efficiency as efficiency
     from tablegen.api.efficiency_rate import rate as rate
     from tablegen.api.efficiency_table import efficiency_table as efficiency_table
+    from tablegen.api.means import best as best
+    from tablegen.api.means import means as means
     from tablegen.api.report import report as report
     from tablegen.basics.errors import InputError as InputError
 
@@ -23,6 +25,8 @@ _HOMES = {
     "t_table": "api.classical",
     "chi2_table": "api.classical",
     "f_table": "api.classical",
+    "means": "api.means",
+    "best": "api.means",
 }
 __all__ = list(_HOMES)
 

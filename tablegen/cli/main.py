@@ -15,6 +15,7 @@ _COMMANDS = {
     "table": "table:table",
     "report": "report:report",
     "rate": "rate:rate",
+    "means": "means:means",
     "plot": "plot:plot",
 }
 

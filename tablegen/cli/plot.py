@@ -9,6 +9,7 @@ _FIGURES: dict[str, str] = {
     "belt": "plot_efficiency:belt",
     "coverage": "plot_efficiency:coverage",
     "toy": "plot_efficiency:toy",
+    "best": "means:plot_best",
 }
 
 

@@ -1,0 +1,105 @@
+"""`tablegen means` and `tablegen plot best`."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from tablegen.basics.errors import InputError
+from tablegen.cli.output import Output, output_options
+
+_DATA_OPTIONS = (
+    click.argument("file"),
+    click.option(
+        "--value",
+        metavar="COLUMN",
+        multiple=True,
+        help="The measurements. Twice for a column a group.",
+    ),
+    click.option("--group", metavar="COLUMN", help="The column that names each row's group."),
+    click.option(
+        "--only", metavar="NAME", multiple=True, help="A group to use. Twice to pick and order two."
+    ),
+    click.option("--pair-by", metavar="COLUMN", help="The column that pairs the rows."),
+    click.option(
+        "--mu", default="0", metavar="NUMBER", help="The null mean or difference.  [default: 0]"
+    ),
+    click.option(
+        "--alpha",
+        default="0.05",
+        metavar="LEVEL",
+        help="Intervals hold 1 − alpha.  [default: 0.05]",
+    ),
+    click.option(
+        "--rope",
+        metavar="HALF|LOW,HIGH",
+        help="Differences too small to matter, in the data's unit.",
+    ),
+    click.option("--encoding", metavar="NAME", help="If not UTF-8, UTF-16 or Windows-1252."),
+    click.option("--sheet", metavar="NAME", help="The worksheet, if there are several."),
+)
+
+
+def _data_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_DATA_OPTIONS):
+        command = option(command)
+    return command
+
+
+@click.command()
+@_data_options
+@click.option("--test", metavar="NAME", help="welch (default), student, paired or one-sample.")
+@click.option(
+    "--alternative",
+    default="two-sided",
+    metavar="SIDE",
+    help="two-sided (default), greater or less.",
+)
+@click.option("--bayes", is_flag=True, help="Add Kruschke's BEST. Implied by --rope.")
+@click.option("--json", "as_json", is_flag=True, help="Write JSON in place of tables.")
+@output_options
+def means(output: Output, file: str, as_json: bool, **options: Any) -> None:
+    """Compare two means: t tests and BEST.
+
+    FILE has a row for each measurement, or a column for each group. The difference is the first
+    group less the second.
+
+    \b
+    Examples:
+      tablegen means times.csv --value seconds --group solver
+      tablegen means times.csv --value seconds --group solver --pair-by instance
+      tablegen means weights.csv --value before --value after --test paired
+      tablegen means weights.csv --value after --mu 70
+      tablegen means times.csv --bayes --rope 0.5 -o means.tex
+    """
+    from tablegen.api import means as api
+
+    if as_json and output.asked_for:
+        raise InputError("--json goes to standard output. Leave out -o and --format.")
+    result = api.means(file, **options)
+    if as_json:
+        output.stream.write(json.dumps(result.to_dict(), indent=2).encode() + b"\n")
+    else:
+        output.write(result)
+
+
+@click.command("best")
+@_data_options
+@click.option("--paired", is_flag=True, help="Pair two columns row by row.")
+@click.option(
+    "-o", "--output", "path", metavar="FILE", required=True, help="Write .pdf, .svg or .png."
+)
+def plot_best(file: str, path: str, **options: Any) -> None:
+    """BEST's posteriors for the groups in FILE, with their HDIs.
+
+    \b
+    Example:
+      tablegen plot best times.csv --value seconds --group solver --rope 0.5 -o best.pdf
+    """
+    from tablegen.api.means import best
+    from tablegen.plots.best import best_figure
+    from tablegen.plots.figure import figure_format, save_figure
+
+    figure_format(path)
+    save_figure(best_figure(best(file, **options)), path)

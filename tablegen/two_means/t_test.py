@@ -1,0 +1,141 @@
+"""The four t tests, and the checks of their assumptions."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from math import hypot, inf, sqrt
+
+import numpy as np
+from scipy import special
+
+from tablegen.two_means.quantiles import t_critical
+from tablegen.two_means.samples import Samples, standardised
+
+TESTS = ("welch", "student", "paired", "one-sample")
+ALTERNATIVES = ("two-sided", "greater", "less")
+MOST_FOR_SHAPIRO = 5000  # its p-value is calibrated no further
+
+
+@dataclass(frozen=True)
+class Summary:
+    name: str
+    n: int
+    mean: float
+    sd: float
+
+
+@dataclass(frozen=True)
+class Check:
+    """`statistic` and `pvalue` are None where the data do not allow the check."""
+
+    test: str
+    group: str = ""
+    statistic: float | None = None
+    df: tuple[int, ...] = ()
+    pvalue: float | None = None
+
+
+@dataclass(frozen=True)
+class TTest:
+    test: str
+    alternative: str
+    alpha: Fraction
+    mu: float
+    groups: tuple[Summary, ...]
+    estimate: float
+    interval: tuple[float, float]
+    statistic: float
+    df: float
+    pvalue: float
+    significant: bool
+    effect_size: float
+    checks: tuple[Check, ...]
+
+
+def t_test(samples: Samples, test: str, mu: float, alternative: str, alpha: Fraction) -> TTest:
+    groups, compared = summaries(samples), samples.compared()
+    if len(compared.groups) == 1:
+        (only,) = summaries(compared)
+        estimate, spread, df = only.mean, only.sd, only.n - 1.0
+        error = spread / sqrt(only.n)
+    else:
+        a, b = groups
+        origin = samples.groups[0][0]
+        estimate = standardised(samples.groups[0] - origin)[0]
+        estimate -= standardised(samples.groups[1] - origin)[0]
+        if test == "student":
+            df = a.n + b.n - 2.0
+            spread = hypot(a.sd * sqrt((a.n - 1) / df), b.sd * sqrt((b.n - 1) / df))
+            error = spread * sqrt(1 / a.n + 1 / b.n)
+        else:
+            spread = hypot(a.sd, b.sd) / sqrt(2)
+            error = hypot(a.sd / sqrt(a.n), b.sd / sqrt(b.n))
+            df = 1 / sum((g.sd / sqrt(g.n) / error) ** 4 / (g.n - 1) for g in groups)
+    t = (estimate - mu) / error
+    sides = 2 if alternative == "two-sided" else 1
+    toward = {"two-sided": abs(t), "greater": t, "less": -t}[alternative]
+    pvalue = sides * float(special.stdtr(df, -toward))
+    reach = t_critical(df, alpha / sides) * error
+    return TTest(
+        test=test,
+        alternative=alternative,
+        alpha=alpha,
+        mu=mu,
+        groups=groups,
+        estimate=estimate,
+        interval=(
+            -inf if alternative == "less" else estimate - reach,
+            inf if alternative == "greater" else estimate + reach,
+        ),
+        statistic=t,
+        df=df,
+        pvalue=pvalue,
+        significant=pvalue <= alpha,
+        effect_size=(estimate - mu) / spread,
+        checks=(*normality_checks(compared), *variance_checks(compared)),
+    )
+
+
+def summaries(samples: Samples) -> tuple[Summary, ...]:
+    found = []
+    for name, values in zip(samples.names, samples.groups, strict=True):
+        n, (mean, spread, _) = len(values), standardised(values)
+        found.append(Summary(name, n, mean, spread * sqrt(n / (n - 1))))
+    return tuple(found)
+
+
+def normality_checks(samples: Samples) -> list[Check]:
+    from scipy import stats
+
+    checks = []
+    for name, values in zip(samples.names, samples.groups, strict=True):
+        if 3 <= len(values) <= MOST_FOR_SHAPIRO and np.ptp(values):
+            w, p = stats.shapiro(standardised(values)[2])
+            checks.append(Check("Shapiro–Wilk", name, float(w), (), float(p)))
+        else:
+            checks.append(Check("Shapiro–Wilk", name))
+    return checks
+
+
+def variance_checks(samples: Samples) -> list[Check]:
+    """F (for two groups), Levene's test about the medians, and Bartlett's."""
+    from scipy import stats
+
+    if len(samples.groups) == 1:
+        return []
+    parts = [standardised(values)[1:] for values in samples.groups]
+    unit = max(spread for spread, _ in parts)
+    groups = [scores * (spread / unit) for spread, scores in parts]
+    variances = [values.var(ddof=1) for values in groups]
+    between, within = len(groups) - 1, sum(map(len, groups)) - len(groups)
+    f, levene, bartlett = Check("F"), Check("Levene"), Check("Bartlett")
+    if min(variances) > 1e-300:
+        ratio, df = float(variances[0] / variances[1]), (len(groups[0]) - 1, len(groups[1]) - 1)
+        p = 2 * min(special.fdtr(*df, ratio), special.fdtrc(*df, ratio), 0.5)
+        f = Check("F", "", ratio, df, float(p))
+        statistic, p = stats.bartlett(*groups)
+        bartlett = Check("Bartlett", "", float(statistic), (between,), float(p))
+    # Levene divides by the spread of the distances from the median, which is nil in a group of 2.
+    if max(np.ptp(np.abs(values - np.median(values))) for values in groups) > 1e-9:
+        statistic, p = stats.levene(*groups, center="median")
+        levene = Check("Levene", "", float(statistic), (between, within), float(p))
+    return [f, levene, bartlett]
