@@ -17,10 +17,10 @@ from tablegen.basics.inputs import Number
 from tablegen.basics.work import thread_count
 from tablegen.layout.model import Table
 from tablegen.layout.report import Limits, Style, report_table
-from tablegen.layout.report_words import too_few_runs
+from tablegen.layout.report_words import advice_text, too_few_runs
 from tablegen.render.csv_rows import csv_bytes, inert
 from tablegen.results.columns import Names
-from tablegen.results.comparisons import Comparisons, Procedure, compare_all
+from tablegen.results.comparisons import Comparisons, Procedure, advised, compare_all
 from tablegen.results.counts import Integers, read_counts
 from tablegen.results.roles import Choices
 from tablegen.results.sheet import Source, read_sheet
@@ -55,6 +55,13 @@ class Report(Printable):
                 "runs": counts.runs[cells],
             }
         )
+
+    def advice(self) -> str:
+        """The runs that a new experiment would need for the undecided pairs nearest to a verdict.
+
+        Empty for matched runs, and where the answer would be slow to find.
+        """
+        return advice_text(self._found, advised(self._found))
 
     def tables(self, **options: Any) -> tuple[Table, ...]:
         return (report_table(self._found, replace(self._style, **options), self._slug, _interval),)

@@ -1,5 +1,6 @@
 """`tablegen report`."""
 
+import logging
 from typing import Any
 
 import click
@@ -59,4 +60,8 @@ def report(file: str, output: Output, **options: Any) -> None:
     from tablegen.api.report import report
 
     given = {name: value for name, value in options.items() if value not in (None, ())}
-    output.write(report(file, **given))
+    result = report(file, **given)
+    output.write(result)
+    output.stream.flush()
+    if advice := result.advice():
+        logging.getLogger("tablegen").info(advice)

@@ -83,6 +83,25 @@ def findings(found: Comparisons, raw: bool) -> list[Text]:
     return notes
 
 
+def advice_text(found: Comparisons, needed: dict[int, int]) -> str:
+    """`needed` maps a comparison to the runs that a new experiment would take."""
+    if not needed:
+        return ""
+    lines = [
+        "Runs of each method that would give a new experiment on one pair, uncorrected, an 80% "
+        "chance of showing a difference of the size seen (the largest seen tend to overstate it):"
+    ]
+    methods = found.counts.methods
+    for i, runs in needed.items():
+        a, n_a, b, n_b = found.outcome[:, i]
+        problem = found.counts.problems[found.problem[i]]
+        lines.append(
+            f"  {runs:,} for {methods[found.first[i]]} ({a}/{n_a}) against "
+            f"{methods[found.second[i]]} ({b}/{n_b}){' on ' + problem if problem else ''}"
+        )
+    return "\n".join(lines)
+
+
 def too_few_runs(found: Comparisons, raw: bool) -> tuple[Text, ...]:
     where: list[Text] = []
     if len(found.hopeless) < len(np.unique(found.problem)):

@@ -3,7 +3,7 @@
 import logging
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,7 @@ from tablegen.two_rates.rules import find_rule
 MOST_COMPARISONS = 5_000_000
 # With this many runs a side, the most extreme outcome passes any level and correction allowed.
 _AMPLE_RUNS = 400
+_MOST_ADVISED = 3
 
 _log = logging.getLogger("tablegen")
 
@@ -134,6 +135,23 @@ def compare_all(counts: Counts, procedure: Procedure, threads: int) -> Compariso
         all_runs - outcome[1] - outcome[3],
         pairs - len(problem),
     )
+
+
+def advised(found: Comparisons) -> dict[int, int]:
+    """Runs a side for 80% power, for the few undecided comparisons with the least p-values."""
+    procedure = found.procedure
+    undecided = np.flatnonzero(~found.significant & (found.lead != 0))
+    if found.wins is not None or not len(undecided):
+        return {}
+    from tablegen.two_rates.planning import advised_runs
+
+    runs_for = cache(
+        partial(advised_runs, find_rule(procedure.rule), procedure.alternative, procedure.alpha)
+    )
+    nearest = undecided[np.argsort(found.log_pvalue[undecided], kind="stable")[:_MOST_ADVISED]]
+    rates = found.outcome[::2, nearest] / found.outcome[1::2, nearest]
+    needed = zip(nearest.tolist(), map(runs_for, *rates.tolist()), strict=True)
+    return {index: runs for index, runs in needed if runs is not None}
 
 
 def _rule(name: str | None, alternative: str) -> tuple[str, str, bool]:

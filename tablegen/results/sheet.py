@@ -183,20 +183,21 @@ def listing(names: Iterable[str], most: int = 8) -> str:
 
 def _content(path: PathLike, name: str) -> bytes:
     try:
-        with (
-            nullcontext(sys.stdin.buffer)
-            if path == "-"
-            else open(os.path.expanduser(path), "rb") as stream
-        ):
-            small = not os.path.isfile(path) or os.path.getsize(path) <= MOST_BYTES
-            data = stream.read(MOST_BYTES + 1) if small else b""
+        file = os.path.expanduser(path)
+        with nullcontext(sys.stdin.buffer) if path == "-" else open(file, "rb") as stream:
+            size = os.path.getsize(file) if path != "-" else 0
+            parts: list[bytes] = []
+            # A pipe has no size, and `read` sets aside as much memory as it is asked for.
+            while size <= MOST_BYTES and (part := stream.read(max(size, 2**20))):
+                parts.append(part)
+                size = sum(map(len, parts))
     except OSError as error:
         raise InputError(f"Cannot read {name}: {error.strerror}. Check the path.") from None
-    if not small or len(data) > MOST_BYTES:
+    if size > MOST_BYTES:
         raise InputError(
             f"{name} is past the limit of {MOST_BYTES / 1e9:g} GB. Keep only the columns needed."
         )
-    return data
+    return b"".join(parts)
 
 
 def _clean(text: str) -> str:

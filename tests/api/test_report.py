@@ -179,7 +179,7 @@ def test_raw_labels(pdflatex):
 
 def test_a_script_that_pdflatex_cannot_set_is_named(caplog):
     with caplog.at_level("INFO", "tablegen"):
-        tablegen.report(wide(**{"遗传": ["9/10"], "Tabu": ["1/10"]})).to_latex()
+        tablegen.report(wide(遗传=["9/10"], Tabu=["1/10"])).to_latex()
     assert "U+9057" in caplog.text
     assert "LuaLaTeX" in caplog.text
 

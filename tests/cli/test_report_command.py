@@ -1,8 +1,11 @@
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
 
 import tablegen
+from tablegen.two_rates.planning import advised_runs
+from tablegen.two_rates.rules import find_rule
 
 DATA = Path(__file__).parents[1] / "data" / "results"
 
@@ -34,3 +37,11 @@ def test_bad_input_has_the_same_words_as_in_python(run):
         tablegen.report(DATA / "impossible.csv")
     ran = run("report", DATA / "impossible.csv")
     assert (ran.code, ran.out, ran.err) == (2, "", f"Error: {error.value}\n")
+
+
+def test_advice_is_the_plan_for_the_nearest_undecided_pairs(run):
+    runs = advised_runs(find_rule("calibrated"), "two-sided", Fraction(1, 20), 0.4, 0.9)
+    advice = run("report", DATA / "kim.csv").err.splitlines()[-3:]
+    assert advice[0] == f"  {runs} for FSC (4/10) against SSC (9/10) on 2DTTT game"
+    assert all(" against " in line for line in advice)
+    assert "new experiment" not in run("report", DATA / "fractions.csv").err

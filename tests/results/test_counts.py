@@ -41,8 +41,8 @@ def counted(source, **choices):
         ("problem,runs,GA,TS\np,4,75%,25 %\n", {}),
         ("problem,runs,GA,TS\np,2,2,1\np,2,1,0\n", {"pool": True}),
         (
-            "x,who,hit rate,of\np,GA,3,4\np,TS,1,4\n",
-            {"problem": "X", "method": "who", "success": "hit rate", "runs": "of"},
+            "x,who,times found,of\np,GA,3,4\np,TS,1,4\n",
+            {"problem": "X", "method": "who", "success": "times found", "runs": "of"},
         ),
     ],
 )
