@@ -25,7 +25,7 @@ def t_layout(degrees: Sequence[float], alphas: Sequence[Fraction], values: Grid)
             *("Reject when ", _T, " (one-sided) or ", Math("|t|", "|t|"), " (two-sided) "),
             "is at least the entry.",
         ),
-        blocks=(Block(("df", *header), _rows(degrees, values, 3)),),
+        blocks=(Block(("df", *header), _rows(degrees, values, 3), keyed=True),),
         notes=(("The row ", _INFINITY, " is the normal law."),) if inf in degrees else (),
         label="t",
     )
@@ -39,7 +39,7 @@ def chi2_layout(degrees: Sequence[float], tails: Sequence[Fraction], values: Gri
             *("A test of fit or independence rejects at level ", _ALPHA, " when ", _CHI2),
             *(" is at least the entry under ", _ALPHA, "."),
         ),
-        blocks=(Block(("df", *map(decimal_text, tails)), _rows(degrees, values, 3)),),
+        blocks=(Block(("df", *map(decimal_text, tails)), _rows(degrees, values, 3), keyed=True),),
         label="chi2-quantiles",
     )
 
@@ -54,7 +54,7 @@ def f_layout(df1: Sequence[float], df2: Sequence[float], alpha: Fraction, values
             "With the larger of two variances as the numerator, the two-sided level is ",
             f"{decimal_text(2 * alpha)}.",
         ),
-        blocks=(Block((_DF2, *map(_degree, df1)), _rows(df2, values, 2, digits=4)),),
+        blocks=(Block((_DF2, *map(_degree, df1)), _rows(df2, values, 2, digits=4), keyed=True),),
         label=f"f-{level.replace('.', '-')}",
     )
 

@@ -42,9 +42,9 @@ def t_test_layout(result: TTest) -> tuple[Table, Table]:
     if result.significant:
         verdict = f"Significant at {level}: {claim}."
     reach = min(abs(end - result.estimate) for end in result.interval)
+    scale = min(reach, *(group.sd or reach for group in result.groups))
     groups = tuple(
-        (g.name, str(g.n), number(g.mean, min(reach, g.sd or reach)), number(g.sd, g.sd))
-        for g in result.groups
+        (g.name, str(g.n), number(g.mean, scale), number(g.sd, scale)) for g in result.groups
     )
     row = (
         number(result.estimate, reach),

@@ -154,7 +154,7 @@ def fit_grid(samples: Sequence[Floats], tolerance: float = TOLERANCE) -> Grid:
         moved = refit(ends, grid.log_mass, _NU_LIMITS, shrink=True)
         needed = [
             tuple(
-                _enough(size, grid.weights @ error, tolerance)
+                _enough(size, float(grid.weights @ error), tolerance)
                 for size, error in zip(shape, group.errors(), strict=True)
             )
             for shape, group in zip(shapes, groups, strict=True)

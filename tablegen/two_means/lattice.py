@@ -15,8 +15,9 @@ from tablegen.two_means.grid import Grid, Slices
 from tablegen.two_means.rule import rule
 from tablegen.two_means.samples import Floats
 
+# Chosen one component at a time for a small worst-case error at 2¹³ to 2¹⁸ points.
 # For any power of two, the points with even numbers are the rule of half the size.
-_GENERATOR = np.array([1, 182667, 469891, 498753, 110447])
+_GENERATOR = np.array([1, 578437, 252467, 829581, 876921])
 _SHIFT = np.sqrt([2, 3, 5, 7, 11]) % 1
 _SCORE_STEP = 0.02
 
@@ -40,8 +41,11 @@ def smooth_curve(values: Floats) -> Curves:
     place = ndtr(scores) * count - 0.5
     below = place.astype(int)
     raw = ordered[below] + (place - below) * (ordered[below + 1] - ordered[below])
-    reach = round(6 * count**-0.2 / _SCORE_STEP)
-    fit = np.linalg.pinv(np.vander(_SCORE_STEP * np.arange(-reach, reach + 1), 5, increasing=True))
+    reach = round(7 * count**-0.2 / _SCORE_STEP)
+    window = np.linspace(-1, 1, 2 * reach + 1)
+    taper = 1 - window**2  # A window with sharp ends would leave ripples in the density.
+    powers = np.vander(window * reach * _SCORE_STEP, 5, increasing=True)
+    fit = np.linalg.pinv(powers * taper[:, None]) * taper
     x, slope = np.correlate(raw, fit[0]), np.correlate(raw, fit[1])
     scores = scores[reach:-reach]
     pdf = np.exp(-(scores**2) / 2) / np.sqrt(2 * np.pi) / np.maximum(slope, 1e-300)
@@ -53,7 +57,8 @@ def smooth_curve(values: Floats) -> Curves:
 
 @lru_cache(maxsize=1)
 def _cube(count: int) -> Floats:
-    cube = (_GENERATOR[:, None] * np.arange(count) % count / count + _SHIFT[:, None]) % 1
+    cube = (_GENERATOR[:, None] * np.arange(count) & count - 1) / count + _SHIFT[:, None]
+    cube -= np.floor(cube)
     return 1 - np.abs(2 * cube - 1)  # Folding makes the integrand periodic.
 
 

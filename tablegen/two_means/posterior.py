@@ -15,9 +15,9 @@ from tablegen.two_means.samples import Floats
 
 Law = Callable[[Floats], Floats]  # points -> their distribution function and density
 
-EFFECT_TOLERANCE = 0.01  # of the interval's length, between the lattice and each of its halves
+EFFECT_TOLERANCE = 0.01  # of the interval's length, on half the gap between the lattice's halves
 MOST_POINTS = 2**20
-_SEEDS = ndtr(np.linspace(-3.5, 3.5, 15))
+_SEEDS = ndtr(np.linspace(-3, 3, 7))
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ def posterior(
     points = lattice_points(grid, 2 ** int(np.ceil(np.log2(max(800 / (1 - level), 2**14)))))
     for name, which in (("mu", 0), ("sigma", 1)):
         curves = [(group.mu_curves, group.sigma_curves)[which] for group in grid.groups]
-        draws = [point[which] for point in points]
+        draws = [point[which][::8] for point in points]
         means = [float(weights @ _moments(group)[which].sum(axis=1)) for group in grid.groups]
         ends = [np.array([rows.x.min(), rows.x.max()]) for rows in curves]
         for i, rows in enumerate(curves):
@@ -63,8 +63,7 @@ def posterior(
             _from_curve(mean, smooth_curve(part), level)
             for part in (effects, effects[::2], effects[1::2])
         )
-        error = max(np.abs(np.subtract(half.hdi, whole.hdi)).max() for half in halves)
-        error /= whole.hdi[1] - whole.hdi[0]
+        error = np.abs(np.subtract(halves[0].hdi, halves[1].hdi)).max() / 2 / np.ptp(whole.hdi)
         if error <= EFFECT_TOLERANCE or len(effects) >= MOST_POINTS:
             return Posterior({**found, "effect_size": whole}, float(error))
         points = lattice_points(grid, min(4 * len(effects), MOST_POINTS))
@@ -80,15 +79,29 @@ def _hdi(law: Law, draws: Floats, support: Floats, level: float) -> tuple[float,
     seeds = np.sort(draws)[(_SEEDS * len(draws)).astype(int)]
     x = np.unique(np.r_[support, seeds])
     table = law(x)
-    for _ in range(60):
+    for _ in range(200):
         cdf = np.maximum.accumulate(np.clip(table[0], 0, 1))
         ends = np.array(shortest(x, cdf, table[1], level))
-        new = ends[np.abs(ends[:, None] - x).min(axis=1) > 1e-5 * (ends[1] - ends[0])]
+        length = ends[1] - ends[0]
+        new = ends[np.abs(ends[:, None] - x).min(axis=1) > 1e-5 * length]
+        if not len(new):
+            new = _guards(x, ends, 0.01 * length)
         if not len(new):
             break
         x, order = np.unique(np.concatenate([x, new]), return_index=True)
         table = np.concatenate([table, law(new)], axis=1).take(order, axis=1)
     return float(ends[0]), float(ends[1])
+
+
+def _guards(x: Floats, ends: Floats, near: float) -> Floats:
+    """Points that cut the wide cells beside each end, where a cubic could hold the end still."""
+    guards = []
+    for end in ends:
+        for beyond in (x[x > end + near / 100], x[x < end - near / 100][::-1]):
+            if len(beyond) and abs(gap := beyond[0] - end) > 2 * near:
+                steps = near * 8.0 ** np.arange(4)
+                guards += list(end + np.sign(gap) * steps[2 * steps < abs(gap)])
+    return np.array(guards)
 
 
 def _moments(group: Slices) -> tuple[Floats, Floats, Floats]:

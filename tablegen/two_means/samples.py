@@ -79,7 +79,7 @@ def _floats(group: Any, name: str) -> Floats:
     try:
         if np.iscomplexobj(group) or np.asarray(group).dtype.kind in "mM":
             raise InputError(f"{name} must hold real numbers. Convert it first.")
-        values = np.ma.filled(np.ma.asarray(group, dtype=float), np.nan)
+        values: Floats = np.ma.filled(np.ma.asarray(group, dtype=float), np.nan)
     except InputError:
         raise
     except (TypeError, ValueError, OverflowError) as error:
