@@ -5,6 +5,8 @@ from fractions import Fraction
 from math import inf, prod
 from typing import Any
 
+import numpy as np
+
 from tablegen.api.printable import Printable
 from tablegen.basics.errors import InputError
 from tablegen.basics.files import Chunks
@@ -110,7 +112,8 @@ def t_table(
     """
     degrees, alphas = parse_degrees(df, "df"), parse_alphas(alpha)
     _check_size(degrees, alphas)
-    return TTable(degrees, alphas, [[t_critical(n, tail) for tail in alphas] for n in degrees])
+    values = np.transpose([t_critical(degrees, tail) for tail in alphas])
+    return TTable(degrees, alphas, values.tolist())
 
 
 def chi2_table(
@@ -135,7 +138,8 @@ def chi2_table(
         raise InputError("χ² has no quantiles at df = inf. Leave it out of df.")
     tails = tuple(sorted((*alphas, *(1 - level for level in alphas)), reverse=True))
     _check_size(degrees, tails)
-    return Chi2Table(degrees, tails, [[chi2_critical(n, tail) for tail in tails] for n in degrees])
+    values = np.transpose([chi2_critical(degrees, tail) for tail in tails])
+    return Chi2Table(degrees, tails, values.tolist())
 
 
 def f_table(
@@ -159,7 +163,7 @@ def f_table(
     """
     above, below, alphas = parse_degrees(df1, "df1"), parse_degrees(df2, "df2"), parse_alphas(alpha)
     _check_size(above, below, alphas)
-    grids = tuple([[f_critical(m, n, tail) for m in above] for n in below] for tail in alphas)
+    grids = tuple(f_critical(above, np.array(below)[:, None], tail).tolist() for tail in alphas)
     return FTable(above, below, alphas, grids)
 
 

@@ -1,13 +1,14 @@
 """`tablegen means` and `tablegen plot best`."""
 
-import json
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from tablegen.basics.errors import InputError
-from tablegen.cli.output import Output, output_options
+from tablegen.cli.output import Output, figure_option, json_option, output_options
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _DATA_OPTIONS = (
     click.argument("file"),
@@ -57,9 +58,9 @@ def _data_options(command: Callable[..., None]) -> Callable[..., None]:
     help="two-sided (default), greater or less.",
 )
 @click.option("--bayes", is_flag=True, help="Add Kruschke's BEST. Implied by --rope.")
-@click.option("--json", "as_json", is_flag=True, help="Write JSON in place of tables.")
+@json_option
 @output_options
-def means(output: Output, file: str, as_json: bool, **options: Any) -> None:
+def means(output: Output, file: str, **options: Any) -> None:
     """Compare two means: t tests and BEST.
 
     FILE has a row for each measurement, or a column for each group. The difference is the first
@@ -75,22 +76,14 @@ def means(output: Output, file: str, as_json: bool, **options: Any) -> None:
     """
     from tablegen.api import means as api
 
-    if as_json and output.asked_for:
-        raise InputError("--json goes to standard output. Leave out -o and --format.")
-    result = api.means(file, **options)
-    if as_json:
-        output.stream.write(json.dumps(result.to_dict(), indent=2).encode() + b"\n")
-    else:
-        output.write(result)
+    output.write(api.means(file, **options))
 
 
 @click.command("best")
 @_data_options
 @click.option("--paired", is_flag=True, help="Pair two columns row by row.")
-@click.option(
-    "-o", "--output", "path", metavar="FILE", required=True, help="Write .pdf, .svg or .png."
-)
-def plot_best(file: str, path: str, **options: Any) -> None:
+@figure_option
+def plot_best(file: str, **options: Any) -> "Figure":
     """BEST's posteriors for the groups in FILE, with their HDIs.
 
     \b
@@ -99,7 +92,5 @@ def plot_best(file: str, path: str, **options: Any) -> None:
     """
     from tablegen.api.means import best
     from tablegen.plots.best import best_figure
-    from tablegen.plots.figure import figure_format, save_figure
 
-    figure_format(path)
-    save_figure(best_figure(best(file, **options)), path)
+    return best_figure(best(file, **options))

@@ -38,7 +38,9 @@ def best_figure(result: Best) -> "Figure":
             first, last = min([first, *marks]) - 0.1 * length, max([last, *marks]) + 0.1 * length
             panel.axvline(result.mu, color="black", linestyle="--", linewidth=0.8)
             if result.rope:
-                panel.axvspan(*result.rope, fill=False, hatch="///", color="#d55e00", linewidth=0)
+                panel.axvspan(
+                    *result.rope, zorder=1.5, fill=False, hatch="///", color="#d55e00", linewidth=0
+                )
         x = np.unique(np.r_[np.linspace(first, last, 300), low, high])
         density = estimate.pdf(x)
         density /= density.max()

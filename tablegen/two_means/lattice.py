@@ -45,8 +45,8 @@ def smooth_curve(values: Floats) -> Curves:
     window = np.linspace(-1, 1, 2 * reach + 1)
     taper = 1 - window**2  # A window with sharp ends would leave ripples in the density.
     powers = np.vander(window * reach * _SCORE_STEP, 5, increasing=True)
-    fit = np.linalg.pinv(powers * taper[:, None]) * taper
-    x, slope = np.correlate(raw, fit[0]), np.correlate(raw, fit[1])
+    x = np.correlate(raw, np.linalg.pinv(powers * taper[:, None])[0] * taper)
+    slope = np.gradient(x, _SCORE_STEP)
     scores = scores[reach:-reach]
     pdf = np.exp(-(scores**2) / 2) / np.sqrt(2 * np.pi) / np.maximum(slope, 1e-300)
     x = np.r_[ordered[0], np.clip(x, ordered[1], ordered[-2]), ordered[-1]]

@@ -3,11 +3,14 @@
 from collections.abc import Iterable
 from fractions import Fraction
 from itertools import islice
-from math import inf, sqrt
+from math import inf
 
+import numpy as np
+from numpy.typing import ArrayLike
 from scipy import special
 
 from tablegen.basics.inputs import parse_sizes
+from tablegen.two_means.samples import Floats
 
 Degrees = float | str | Iterable[float | str]
 
@@ -26,25 +29,31 @@ def parse_degrees(degrees: Degrees, name: str) -> tuple[float, ...]:
     return endless if endless and not finite else parse_sizes(finite, name, MOST_DEGREES) + endless
 
 
-def chi2_critical(df: float, tail: Fraction) -> float:
+def chi2_critical(df: ArrayLike, tail: Fraction) -> Floats:
     """The value that χ² exceeds with chance `tail`."""
     if tail > Fraction(1, 2):
-        return 2 * float(special.gammaincinv(df / 2, float(1 - tail)))
-    return 2 * float(special.gammainccinv(df / 2, float(tail)))
+        return 2 * special.gammaincinv(np.divide(df, 2), float(1 - tail))
+    return 2 * special.gammainccinv(np.divide(df, 2), float(tail))
 
 
-def f_critical(df1: float, df2: float, tail: Fraction) -> float:
-    """The value that F exceeds with chance `tail`. Either `df` may be infinite."""
-    if df2 == inf:
-        return 1.0 if df1 == inf else chi2_critical(df1, tail) / df1
-    if df1 == inf:
-        return df2 / chi2_critical(df2, 1 - tail)
-    # F = (df2 / df1) · x / (1 − x) for a beta variable x; each part is inverted on its own.
-    x = special.betainccinv(df1 / 2, df2 / 2, float(tail))
-    rest = special.betaincinv(df2 / 2, df1 / 2, float(tail))
-    return float(df2 * x / (df1 * rest))
+def f_critical(df1: ArrayLike, df2: ArrayLike, tail: Fraction) -> Floats:
+    """The value that F exceeds with chance `tail`. The `df` broadcast, and may be infinite."""
+    m, n = np.broadcast_arrays(np.asarray(df1, float), np.asarray(df2, float))
+    values = np.ones(m.shape)
+    edge = (m < inf) & (n == inf)
+    values[edge] = chi2_critical(m[edge], tail) / m[edge]
+    edge = (m == inf) & (n < inf)
+    values[edge] = n[edge] / chi2_critical(n[edge], 1 - tail)
+    finite = (m < inf) & (n < inf)
+    a, b = m[finite] / 2, n[finite] / 2
+    # F = (b / a) · x / (1 − x) for a beta variable x. Near 1, 1 − x is inverted on its own.
+    x = special.betainccinv(a, b, float(tail))
+    rest, near = 1 - x, x > 0.9
+    rest[near] = special.betaincinv(b[near], a[near], float(tail))
+    values[finite] = b * x / (a * rest)
+    return values
 
 
-def t_critical(df: float, tail: Fraction) -> float:
+def t_critical(df: ArrayLike, tail: Fraction) -> Floats:
     """The value that t exceeds with chance `tail`, which is below ½."""
-    return sqrt(f_critical(1, df, 2 * tail))
+    return np.sqrt(f_critical(1, df, 2 * tail))

@@ -2,7 +2,7 @@
 
 import logging
 from dataclasses import dataclass
-from math import frexp, ldexp
+from math import frexp, ldexp, sqrt
 from typing import Any
 
 import numpy as np
@@ -67,12 +67,14 @@ def real_number(value: object, name: str) -> float:
 
 def standardised(values: Floats) -> tuple[float, float, Floats]:
     """The mean, the deviation (ddof 0), and the values in deviations from the mean."""
-    exponent = frexp(np.abs(values).max())[1]
-    scaled = np.ldexp(values, -exponent)
-    offsets = scaled - scaled[0]  # exact for close values, so a large offset costs no digits
-    shift, spread = offsets.mean(), offsets.std()
-    scores = (offsets - shift) / (spread or 1)
-    return ldexp(scaled[0] + shift, exponent), ldexp(spread, exponent), scores
+    unit = ldexp(1, max(frexp(max(values.max(), -values.min()))[1], -1000))
+    origin = float(values[0]) / unit
+    scores = values / unit - origin  # exact for close values, so a large offset costs no digits
+    shift = float(scores.mean())
+    scores -= shift
+    spread = sqrt(np.square(scores).mean())
+    scores /= spread or 1
+    return (origin + shift) * unit, spread * unit, scores
 
 
 def _floats(group: Any, name: str) -> Floats:

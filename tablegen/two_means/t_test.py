@@ -8,7 +8,7 @@ import numpy as np
 from scipy import special
 
 from tablegen.two_means.quantiles import t_critical
-from tablegen.two_means.samples import Samples, standardised
+from tablegen.two_means.samples import Floats, Samples, standardised
 
 TESTS = ("welch", "student", "paired", "one-sample")
 ALTERNATIVES = ("two-sided", "greater", "less")
@@ -74,7 +74,7 @@ def t_test(samples: Samples, test: str, mu: float, alternative: str, alpha: Frac
     sides = 2 if alternative == "two-sided" else 1
     toward = {"two-sided": abs(t), "greater": t, "less": -t}[alternative]
     pvalue = sides * float(special.stdtr(df, -toward))
-    reach = t_critical(df, alpha / sides) * error
+    reach = float(t_critical(df, alpha / sides)) * error
     return TTest(
         test=test,
         alternative=alternative,
@@ -135,7 +135,13 @@ def variance_checks(samples: Samples) -> list[Check]:
         statistic, p = stats.bartlett(*groups)
         bartlett = Check("Bartlett", "", float(statistic), (between,), float(p))
     # Levene divides by the spread of the distances from the median, which is nil in a group of 2.
-    if max(np.ptp(np.abs(values - np.median(values))) for values in groups) > 1e-9:
+    if any(map(_distances_vary, groups)):
         statistic, p = stats.levene(*groups, center="median")
         levene = Check("Levene", "", float(statistic), (between, within), float(p))
     return [f, levene, bartlett]
+
+
+def _distances_vary(values: Floats) -> bool:
+    """False when the values are all alike, or are two values that are equally common."""
+    lowest, highest = np.sum(values == values.min()), np.sum(values == values.max())
+    return bool(lowest != highest or lowest + highest < len(values))
