@@ -92,7 +92,7 @@ def parse_sizes(sizes: Sizes, name: str, limit: int) -> tuple[int, ...]:
         return whole_number(value, f"A size in {name}", least=1, most=limit)
 
     found: set[int] = set()
-    for item in islice(_items(sizes), 100 * limit):
+    for item in islice(listed(sizes), 100 * limit):
         if isinstance(item, str) and (ends := _RANGE.fullmatch(item)):
             first, last = size(ends[1]), size(ends[2])
             if first > last:
@@ -118,6 +118,17 @@ def parse_proportion(value: Number, name: str) -> Fraction:
     return exact_number(value, name)
 
 
+def parse_chance(value: Number, name: str) -> Fraction:
+    """A rate from 0 to 1, as `0.9`, `90%` or `9/10`."""
+    if isinstance(value, str) and "/" in value:
+        return Fraction(*parse_rate(value))
+    chance = parse_proportion(value, name)
+    if not 0 <= chance <= 1:
+        mend = f" For {value}%, write {decimal_text(chance / 100)}." if 1 < chance <= 100 else ""
+        raise InputError(f"{name} must lie between 0 and 1, but is {value}.{mend}")
+    return chance
+
+
 def parse_alpha(value: Number) -> Fraction:
     """A significance level, with 0 < α < 0.5."""
     alpha = parse_proportion(value, "alpha")
@@ -140,7 +151,7 @@ def parse_alphas(levels: Levels) -> tuple[Fraction, ...]:
             f"alpha {levels} has a decimal comma, but commas separate levels. "
             f"Write {levels.replace(',', '.')}."
         )
-    alphas = tuple(dict.fromkeys(parse_alpha(item) for item in _items(levels)))
+    alphas = tuple(dict.fromkeys(parse_alpha(item) for item in listed(levels)))
     if not alphas:
         raise InputError("alpha holds no level. Give one, such as 0.05 or 5%.")
     return alphas
@@ -160,9 +171,10 @@ def percent_text(value: Fraction) -> str:
     return f"{decimal_text(value * 100)}%"
 
 
-def _items(listed: object) -> Iterable:
-    if isinstance(listed, str):
-        return [item.strip() for item in listed.split(",") if item.strip()]
-    if isinstance(listed, Iterable) and getattr(listed, "ndim", None) != 0:
-        return listed
-    return [listed]
+def listed(items: object) -> Iterable:
+    """The items of a list, of text with commas, or a lone item."""
+    if isinstance(items, str):
+        return [item.strip() for item in items.split(",") if item.strip()]
+    if isinstance(items, Iterable) and getattr(items, "ndim", None) != 0:
+        return items
+    return [items]

@@ -28,24 +28,32 @@ def thread_count(threads: int | str | None) -> int:
 
 
 def in_threads(
-    function: Callable[[Job], Result], jobs: Sequence[Job], threads: int, label: str
+    function: Callable[[Job], Result],
+    jobs: Sequence[Job],
+    threads: int,
+    label: str,
+    open_ended: bool = False,
 ) -> Iterator[Result]:
-    """Yield `function(job)` in order. Jobs should be short, so that Ctrl-C is heard soon."""
+    """Yield `function(job)` in order. Jobs should be short, so that Ctrl-C is heard soon.
+
+    `open_ended` says that the caller expects to stop early.
+    """
     serial = threads == 1 or len(jobs) <= 1
     results = map(function, jobs) if serial else _pooled(function, jobs, threads)
-    return with_progress(results, len(jobs), label)
+    return with_progress(results, None if open_ended else len(jobs), label)
 
 
-def with_progress(items: Iterable[Result], total: int, label: str) -> Iterator[Result]:
+def with_progress(items: Iterable[Result], total: int | None, label: str) -> Iterator[Result]:
     """Yield `items`, with a bar on standard error once they have taken a second."""
     stream = iter(items)
     start = time.monotonic()
     for done, item in enumerate(stream, 1):
         yield item
-        if show_progress.get() and done < total and time.monotonic() - start > QUIET_SECONDS:
+        if show_progress.get() and done != total and time.monotonic() - start > QUIET_SECONDS:
             from tqdm import tqdm
 
             shape = "{desc} {percentage:3.0f}% {bar} {remaining} left"
+            shape = shape if total else "{desc}: {n} tried in {elapsed}"
             yield from tqdm(stream, label, total, leave=False, initial=done, bar_format=shape)
 
 

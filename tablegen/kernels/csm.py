@@ -58,9 +58,9 @@ def _next_to_refresh(known: np.ndarray, columns: np.ndarray, size: float) -> int
     # Within the size limit, two values of z that differ do so by more than this.
     tied_z = known[best, Z] - 2e-15 * abs(known[best, Z])
     for a in columns:
-        if known[a, BOUND] <= least * (1 + TIE) and known[a, Z] >= tied_z:
-            if known[a, STATE] != EXACT:
-                return a
+        tied = known[a, BOUND] <= least * (1 + TIE) and known[a, Z] >= tied_z
+        if tied and known[a, STATE] != EXACT:
+            return a
     for a in columns:
         if known[a, BOUND] <= least * (1 + TIE) and known[a, Z] >= tied_z:
             known[a, STATE] = -1.0

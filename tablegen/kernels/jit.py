@@ -16,6 +16,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core.caching import FunctionCache, IndexDataCacheFile, NullCache
+from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -56,7 +57,10 @@ class _KernelCache(NullCache):
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
-            if (loaded := self._disk(signature).load_overload(signature, context)) is not None:
+            # Compiled code needs only the runtime. numba's own loader also imports the whole
+            # compiler and scipy.linalg, which takes longer than most commands do.
+            rtsys.initialize(context)
+            if (loaded := self._disk(signature)._load_overload(signature, context)) is not None:
                 return loaded
         except Exception:  # Unpickling a damaged file can raise anything.
             with suppress(OSError, RuntimeError):

@@ -110,7 +110,7 @@ def max_s_rows(sizes_b: np.ndarray, threshold: float, rows: np.ndarray, doubts: 
                 afresh |= _advance(blocks, size, threshold, alpha, row)
             doubts[i] = False
         if afresh:
-            doubts[i] = trace_ahead(np.int64(MAX_S), n_b, threshold, spare, row)
+            doubts[i] = trace_ahead(MAX_S, n_b, threshold, spare, row)
             for lane in range((n_a + 3) & ~3):
                 block, a = blocks[lane // WIDTH], min(lane + 1, n_a)
                 for field in range(lane % WIDTH, VERDICT + WIDTH, WIDTH):

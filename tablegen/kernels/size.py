@@ -60,7 +60,7 @@ def conditional_chances(b_max: np.ndarray, n_b: int, both: bool, h: np.ndarray) 
     """Fill h for a region without (0, 0), in units of exp(result). An empty one gives −inf."""
     n_a, log_unit, first = len(b_max) - 1, -inf, len(b_max)
     for a in range(n_a, 0, -1):
-        b = np.int64(b_max[a])
+        b = b_max[a] + 0  # as int64, so that callees compile once
         if b >= 0:
             ahead = a * n_b > b * n_a
             log_unit, first = max(log_unit, log_point(a, n_a, b, n_b) if ahead else 0.0), a

@@ -75,16 +75,16 @@ def staircase_lines(
     start, end = np.empty(len(head) + 24, np.uint8), np.empty(len(separator) + 32, np.uint8)
     at = 0
     for i in range(len(rows)):
-        length = _put_integer(start, _put_bytes(start, np.int64(0), head), sizes_b[i])
+        length = _put_integer(start, _put_bytes(start, 0, head), sizes_b[i])
         before = start[: _put(start, length, COMMA)]
-        length = _put_bytes(end, np.int64(0), separator)
+        length = _put_bytes(end, 0, separator)
         if len(log_sizes):
             # A supremum is found from below, so an exact half needs a greater nudge.
             length = _put_probability(end, length, log_sizes[i] + 2e-11, 10)
         after = end[: _put(end, length, NEWLINE)]
         for a in range(rows.shape[1]):
             at = _put(out, _put_integer(out, _put_bytes(out, at, before), a), COMMA)
-            at = _put_bytes(out, _put_integer(out, at, np.int64(rows[i, a])), after)
+            at = _put_bytes(out, _put_integer(out, at, rows[i, a]), after)
     return at
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from tablegen.kernels.jit import inner, kernel
 from tablegen.kernels.size import conditional_chances, log_size
 from tablegen.kernels.staircase import fill, trace
-from tablegen.kernels.statistics import bounds, margin
+from tablegen.kernels.statistics import FISHER, MAX_S, bounds, margin
 from tablegen.kernels.supremum import CLOSE, DEPTH, TOLERANCE, first_pieces, mixture, search
 
 HOLDS, EXCEEDS, TOO_CLOSE = range(3)
@@ -28,6 +28,9 @@ def _trace_as_extreme(
         if n_a == n_b and column >= n_a - b:
             # The mirror image ties under every statistic.
             b_max[column] = max(b_max[column], n_a - a)
+        if n_a == n_b and a == b + 1 and kind in (MAX_S, FISHER):
+            # Every lead of one has max S = 1/4 and Fisher's p = 1/2.
+            b_max[column] = max(b_max[column], column - 1)
     return value, trace(kind, n_b, value, b_max, most, b_max)
 
 
@@ -108,7 +111,7 @@ def level_rows(
     trial, witness = np.empty(rows.shape[1], np.int32), 0.5
     for i in range(len(sizes_b)):
         n_b, small, large = sizes_b[i], rows[i], too_large[i]
-        fill(small, np.int64(-1))
+        fill(small, -1)
         fill(large, n_b)
         low, high, threshold, step = -inf, 1.0, guess, 0.4 / len(trial) ** 0.5
         fewest, most = 0, _outcomes(large)

@@ -1,11 +1,15 @@
 """McNemar's test: of the pairs where the two methods disagree, A wins some and B the rest."""
 
-from bisect import bisect_left
 from fractions import Fraction
+from itertools import count
 from math import comb, log, log1p
+from statistics import NormalDist
+
+import numpy as np
 
 from tablegen.kernels.binomial import log_upper_tail
 from tablegen.two_rates import precise
+from tablegen.two_rates.power import upper_tails
 
 PAIRED_RULES = ("mcnemar", "mcnemar-midp")
 PAIRED_TITLES = {"mcnemar": "McNemar's exact test", "mcnemar-midp": "McNemar's mid-p test"}
@@ -44,19 +48,28 @@ def paired_rejects(rule: str, alternative: str, wins_a: int, wins_b: int, alpha:
     return precise.sign(tail, alpha / 2 if alternative == "two-sided" else alpha) <= 0
 
 
-def most_losses(rule: str, alternative: str, n: int, alpha: Fraction, near: int = -1) -> int:
-    """The most of `n` discordant pairs that A can lose and still be ahead; −1 for none.
+def most_losses(rule: str, alternative: str, n: np.ndarray, alpha: Fraction) -> np.ndarray:
+    """The most of `n` discordant pairs that A can lose and still be significantly ahead, or −1."""
+    level = alpha / 2 if alternative == "two-sided" else alpha
 
-    `near` is the answer for any smaller n, which this one is never under.
-    """
+    def passes(n: np.ndarray, losses: np.ndarray) -> np.ndarray:
+        log_tail, own_share = upper_tails(n - losses, n, 0.5)
+        excess = log_tail + np.log1p(-own_share / 2) * (rule == "mcnemar-midp") - log(level)
+        result = (excess < 0) & (2 * losses < n)
+        for i in (abs(excess) <= 1e-9).nonzero()[0]:
+            result[i] = paired_rejects(rule, alternative, n[i] - losses[i], losses[i], alpha)
+        return result
 
-    def fails(losses: int) -> bool:
-        return not paired_rejects(rule, alternative, n - losses, losses, alpha)
-
-    for losses in (near + 1, near + 2):
-        if losses > n or fails(losses):
-            return losses - 1
-    return bisect_left(range(n // 2 + 1), True, lo=near + 3, key=fails) - 1
+    inside, outside = np.full_like(n, -1), (n + 1) // 2
+    # The normal law is rarely out by more than one, so look there before bisecting.
+    trial = ((n + NormalDist().inv_cdf(float(level)) * np.sqrt(n)) / 2).astype(np.int64)
+    for attempt in count():
+        if not len(open_ := (outside - inside > 1).nonzero()[0]):
+            break
+        trial = (inside + outside) // 2 if attempt > 3 else np.clip(trial, inside + 1, outside - 1)
+        passed = passes(n[open_], trial[open_])
+        inside[open_[passed]], outside[open_[~passed]] = trial[open_[passed]], trial[open_[~passed]]
+    return inside
 
 
 def _facing(alternative: str, wins_a: int, wins_b: int) -> tuple[int, int]:

@@ -59,6 +59,9 @@ def statistic(kind: int, outcome: Outcome) -> Real:
         return Fraction(-outcome.lead * abs(outcome.lead) * (n_a + n_b), spread or 1)
     if kind in (MAX_S, FISHER) and (a == 0 or b == n_b):
         return Fraction(1)
+    if kind in (MAX_S, FISHER) and n_a == n_b and a == b + 1:
+        # S is F (1 − F) here, and Fisher's law is symmetric about a point between a and b.
+        return Fraction(1, 4 if kind == MAX_S else 2)
     if kind == MAX_S:
         return _max_s(outcome, _context_for(kind, outcome))
     mp = None if n_a + n_b <= MOST_EXACT_RUNS else _context_for(kind, outcome)

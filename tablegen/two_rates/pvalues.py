@@ -27,7 +27,9 @@ def log_pvalues(
     cells = cells[order]
     new = np.r_[True, (cells[1:] != cells[:-1]).any(axis=1)]
     side = "two-sided" if alternative == "two-sided" else "greater"
-    jobs = _batches(cells[new], rule.batch)
+    distinct = cells[new]
+    shares = 1 / np.array([*map(rule.outcomes_per_job, distinct[:, 1::2].sum(axis=1).tolist())])
+    jobs = np.split(distinct, np.diff(shares.cumsum().astype(int)).nonzero()[0] + 1)
     parts = in_threads(lambda job: rule.log_pvalues(job, side), jobs, threads, "Testing")
     result = np.empty(len(cells))
     result[order] = np.concatenate(list(parts))[new.cumsum() - 1]
@@ -39,12 +41,3 @@ def rejects(
 ) -> bool:
     """The exact verdict on one outcome."""
     return rule.rejects(Outcome(int(a), int(n_a), int(b), int(n_b)), alternative, alpha)
-
-
-def _batches(cells: np.ndarray, batch: int) -> list[np.ndarray]:
-    """Short jobs. A rule with a batch of 1 solves a pair of sizes at once, so gets it whole."""
-    if batch == 1:
-        ends = (cells[1:, 1::2] != cells[:-1, 1::2]).any(axis=1)
-    else:
-        ends = np.diff(cells[:, 1::2].sum(axis=1).cumsum() // (4 * batch)) > 0
-    return np.split(cells, ends.nonzero()[0] + 1)

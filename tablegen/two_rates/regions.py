@@ -9,6 +9,7 @@ from tablegen.basics.errors import InputError
 from tablegen.basics.inputs import describe_sizes
 from tablegen.kernels.storage import store_rows
 from tablegen.two_rates import size
+from tablegen.two_rates.power import ahead_chances, power
 from tablegen.two_rates.rule import Rows, Rule
 
 
@@ -78,6 +79,21 @@ class Regions:
             if also := self.also_b(rows.shape[1] - 1, n_b):
                 result[i] = size.log_size_with(rows[i], n_b, self.two_sided, also)
         return result
+
+    def power(self, n_a: int, n_b: int, p_a: float, p_b: float) -> float:
+        return power(self.b_max(n_a, n_b), self.also_b(n_a, n_b), n_b, self.two_sided, p_a, p_b)
+
+    def average_power(self, n_a: int, n_b: int) -> float:
+        """The power averaged uniformly over p_a > p_b."""
+        rejected = self.rejected(n_a, n_b)
+        return float(2 * ahead_chances(n_a, n_b)[rejected].sum() / rejected.size)
+
+    def rejected(self, n_a: int, n_b: int) -> np.ndarray:
+        """The whole region, as a truth value for each [a, b]."""
+        half = np.arange(n_b + 1) <= self.b_max(n_a, n_b)[:, None]
+        for cell in self.also_b(n_a, n_b):
+            half[cell] = True
+        return half | half[::-1, ::-1] if self.two_sided else half
 
     def exceeds_level(self, n_a: int, n_b: int) -> bool:
         """Whether the true size is over α, decided exactly."""

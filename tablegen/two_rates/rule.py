@@ -36,9 +36,11 @@ class Rule(ABC):
     summary: str  # for --help
     holds_level: bool
     has_pvalue: bool = True
+    value_name: str = "p"  # what `log_values` gives; empty if nothing
     alternatives: tuple[str, ...] = ALTERNATIVES
     doubles: bool = True  # two-sided means the one-sided test at α/2, in either direction
     most_runs: int = 100_000_000  # a side, in one comparison
+    most_planned: int = 20_000  # a side, in a search for the runs needed
     batch: int = 200_000  # table entries that take a few hundredths of a second
 
     @abstractmethod
@@ -52,6 +54,14 @@ class Rule(ABC):
     @abstractmethod
     def settle(self, outcome: Outcome, both: bool, alpha: Fraction) -> bool:
         """Whether an outcome with A ahead is rejected, however close its value is to α."""
+
+    def has_holes(self, alternative: str) -> bool:
+        """Whether a region can fail to be a staircase."""
+        return False
+
+    def outcomes_per_job(self, runs: int) -> int:
+        """How many values take a few hundredths of a second, with this many runs in all."""
+        return 100_000 if runs < 10_000 else 5_000
 
     def criterion(self, alpha: Fraction, alternative: str) -> str:
         """What a rejected outcome satisfies."""
@@ -74,6 +84,16 @@ class Rule(ABC):
             behind = self.log_values(canonical(swapped(cells[large])), False)
             smaller[large] = np.minimum(smaller[large], behind)
         return np.minimum(smaller + log(2), 0.0)
+
+    def log_value(self, outcome: Outcome, alternative: str) -> float:
+        """`log_pvalues` for one outcome. A value that is no p-value is not doubled."""
+        two_sided, ahead = alternative == "two-sided", outcome.facing(alternative)
+        value = float(self.log_values(ahead.canonical().row(), two_sided and not self.doubles)[0])
+        if not (two_sided and self.doubles and self.has_pvalue):
+            return value
+        if value > log(0.25):
+            value = min(value, self.log_value(ahead, "less"))
+        return min(value + log(2), 0.0)
 
     def rejects(self, outcome: Outcome, alternative: str, alpha: Fraction) -> bool:
         """The exact verdict on any outcome."""

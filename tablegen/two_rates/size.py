@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import pairwise
 from math import exp, inf, log
 
 import numpy as np
@@ -69,7 +70,7 @@ def _holds_precisely(b_max: np.ndarray, n_b: int, both: bool, alpha: Fraction) -
     level = mp.convert(alpha) * (1 + tolerance)
     nodes = np.empty((first_pieces(len(h)) + DEPTH, 3), object)
     ends = np.linspace(0, 0.5 if both else 1, first_pieces(len(h)) + 1).tolist()
-    for start, stop in zip(ends, ends[1:], strict=False):
+    for start, stop in pairwise(ends):
         if kernels.highest_point(rough, start, stop, floor)[0] > floor * (1 - CLOSE):
             span = mp.mpf(start), mp.mpf(stop)
             if search(h, span, (level, level), tolerance / 1000, nodes)[0] > level:  # type: ignore[arg-type]

@@ -20,7 +20,6 @@ class ThresholdRule(Rule):
     """Rejects when a probability is at most α or, if it is no p-value, strictly under α."""
 
     kind: int  # a statistic of kernels/statistics.py
-    value_name: str = "p"
 
     def threshold(self, alpha: Fraction) -> float:
         """The statistic's value at α."""

@@ -34,8 +34,8 @@ class UnconditionalRule(Rule):
         for i in doubts.nonzero()[0]:
             rows[i] = self._last_within_level(rows[i], too_large[i], int(sizes_b[i]), both, alpha)
         # An outcome that is not ahead has p ≥ 1/4.
-        for i in range(len(sizes_b) if 4 * alpha >= 1 else 0):
-            rows[i] = np.minimum(rows[i], last_behind_row(n_a, sizes_b[i]))
+        if 4 * alpha >= 1:
+            rows[:] = np.minimum(rows, [last_behind_row(n_a, n_b) for n_b in sizes_b])
         return Rows(rows)
 
     def log_values(self, cells: np.ndarray, both: bool) -> np.ndarray:
@@ -45,6 +45,9 @@ class UnconditionalRule(Rule):
             outcome = Outcome(*cells[i].tolist())
             result[i] = log_size(self._as_extreme(outcome), outcome.n_b, both)
         return result
+
+    def outcomes_per_job(self, runs: int) -> int:
+        return 1 + 200_000 // runs
 
     def settle(self, outcome: Outcome, both: bool, alpha: Fraction) -> bool:
         return holds_level(self._as_extreme(outcome), outcome.n_b, both, alpha)

@@ -8,6 +8,7 @@ from tablegen.two_rates.rules.calibrated import CALIBRATED
 from tablegen.two_rates.rules.csm import CSM
 from tablegen.two_rates.rules.fisher import FISHER_EXACT, FISHER_MID_P
 from tablegen.two_rates.rules.normal import CHI2, Z
+from tablegen.two_rates.rules.optimal import OPTIMAL
 from tablegen.two_rates.rules.point import POINT_PROBABILITY
 from tablegen.two_rates.rules.taillard import TAILLARD
 
@@ -19,6 +20,7 @@ RULES: dict[str, Rule] = {
         BOSCHLOO,
         BARNARD,
         CSM,
+        OPTIMAL,
         FISHER_EXACT,
         FISHER_MID_P,
         Z,

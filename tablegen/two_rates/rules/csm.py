@@ -65,5 +65,6 @@ CSM = _Csm(
     summary="Barnard's original exact test.",
     holds_level=True,
     most_runs=300,
+    most_planned=300,
     batch=1,
 )

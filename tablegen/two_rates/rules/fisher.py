@@ -14,6 +14,9 @@ from tablegen.two_rates.threshold import ThresholdRule
 
 
 class _Fisher(ThresholdRule):
+    def has_holes(self, alternative: str) -> bool:
+        return alternative == "two-sided"
+
     def precise_value(self, outcome: Outcome, both: bool) -> precise.Real:
         return precise.statistic(FISHER_TWO_TAILS if both else FISHER, outcome)
 
@@ -67,4 +70,5 @@ FISHER_MID_P = ThresholdRule(
     summary="Fisher's test with the mid-p value.",
     holds_level=False,
     kind=FISHER_MIDP,
+    most_planned=5_000,
 )

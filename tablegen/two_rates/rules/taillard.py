@@ -25,5 +25,6 @@ TAILLARD = _Taillard(
     has_pvalue=False,
     kind=MAX_S,
     value_name="max S",
+    most_planned=5_000,
     batch=2_000_000,
 )

@@ -1,0 +1,53 @@
+"""The one call to the HiGHS solver."""
+
+import numpy as np
+
+from tablegen.basics.errors import InputError
+
+MOST_SECONDS = 600.0
+
+_OPTIONS = {
+    "output_flag": False,
+    "threads": 1,
+    "mip_rel_gap": 0.0,
+    "time_limit": MOST_SECONDS,
+    # We bring a good first solution, and these cost more than they save.
+    "mip_heuristic_run_feasibility_jump": False,
+    "mip_heuristic_run_rins": False,
+    "mip_heuristic_run_rens": False,
+    "mip_heuristic_run_root_reduced_cost": False,
+    "mip_allow_cut_separation_at_nodes": False,
+}
+
+
+def maximise(
+    weights: np.ndarray, rows: np.ndarray, limits: np.ndarray, start: np.ndarray | None = None
+) -> tuple[np.ndarray, np.ndarray]:
+    """The x in [0, 1] with `rows` x ≤ `limits` and the greatest weight, and each row's price.
+
+    Given a feasible `start`, x is whole. A result that is not proved optimal is an error.
+    """
+    import highspy
+
+    solver, count = highspy.Highs(), len(weights)
+    for option, value in _OPTIONS.items():
+        solver.setOptionValue(option, value)
+    columns = np.arange(count, dtype=np.int32)
+    solver.addVars(count, np.zeros(count), np.ones(count))
+    solver.changeColsCost(count, columns, -weights)
+    row, column = rows.nonzero()
+    starts, no_floor = row.searchsorted(np.arange(len(rows))), np.full(len(rows), -np.inf)
+    solver.addRows(len(rows), no_floor, limits, len(row), starts, column, rows[row, column])
+    if start is not None:
+        solver.changeColsIntegrality(count, columns, np.ones(count, np.uint8))
+        solver.setSolution(count, columns, start.astype(float))
+        # Python hears Ctrl-C only while it runs, so let it run now and then.
+        solver.cbMipInterrupt.subscribe(lambda event: None)
+    solver.run()
+    if (status := solver.getModelStatus()) != highspy.HighsModelStatus.kOptimal:
+        raise InputError(
+            f"The region could not be proved optimal ({solver.modelStatusToString(status)}). "
+            "Use the rule csm, which is nearly as powerful."
+        )
+    solution = solver.getSolution()
+    return np.array(solution.col_value), -np.array(solution.row_dual)

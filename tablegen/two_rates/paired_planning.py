@@ -1,0 +1,59 @@
+"""The power of McNemar's test, and the pairs that it needs."""
+
+from fractions import Fraction
+
+import numpy as np
+
+from tablegen.basics.errors import InputError
+from tablegen.two_rates.paired import most_losses
+from tablegen.two_rates.planning import Needed, scan
+from tablegen.two_rates.power import binomial_law, upper_tails
+
+MOST_PAIRS = 20_000
+
+
+class PairedDesign:
+    """A pair is won by A with chance `only_a`, by B with chance `only_b`, and otherwise drawn."""
+
+    def __init__(self, rule: str, alternative: str, alpha: Fraction) -> None:
+        self.rule, self.alternative, self.alpha = rule, alternative, alpha
+        self._losses = np.empty(0, np.int64)
+
+    def power(self, pairs: int, only_a: float, only_b: float) -> float:
+        return _average(self._given_discordant(pairs, only_a, only_b), pairs, only_a + only_b)
+
+    def needed(self, only_a: float, only_b: float, target: float) -> Needed:
+        known = np.empty(0)
+
+        def power_at(pairs: int) -> float:
+            nonlocal known
+            if pairs >= len(known):
+                known = self._given_discordant(min(4 * pairs + 100, MOST_PAIRS), only_a, only_b)
+            return _average(known, pairs, only_a + only_b)
+
+        found = scan(power_at, target, 1, MOST_PAIRS)
+        if found is None:
+            raise InputError(
+                f"That power is not reached within the limit of {MOST_PAIRS:,} pairs. Plan for a "
+                "larger difference or less power."
+            )
+        return found
+
+    def _given_discordant(self, most: int, only_a: float, only_b: float) -> np.ndarray:
+        """The chance of a verdict for each number of discordant pairs up to `most`."""
+        n = np.arange(most + 1)
+        if len(self._losses) <= most:
+            self._losses = most_losses(self.rule, self.alternative, n, self.alpha)
+        losses, chance = self._losses[: most + 1], np.zeros(most + 1)
+        can = losses >= 0
+        winners = {"greater": [only_a], "less": [only_b]}.get(self.alternative, [only_a, only_b])
+        for wins in filter(None, winners):
+            share = wins / (only_a + only_b)
+            tails = upper_tails(n[can] - losses[can], n[can], share)[0] if share < 1 else 0.0
+            chance[can] += np.exp(tails)
+        return chance
+
+
+def _average(given_discordant: np.ndarray, pairs: int, discordant: float) -> float:
+    law = binomial_law(pairs, min(discordant, 1.0))
+    return min(float(np.sum(law * given_discordant[: pairs + 1])), 1.0)

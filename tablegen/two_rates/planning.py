@@ -1,0 +1,174 @@
+"""How many runs an experiment needs, from the exact power at each number of runs."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from fractions import Fraction
+from math import asin, ceil, isqrt, sqrt
+from statistics import NormalDist
+
+import numpy as np
+
+from tablegen.basics.errors import InputError
+from tablegen.basics.work import in_threads
+from tablegen.two_rates.power import binomial_law
+from tablegen.two_rates.regions import Regions
+from tablegen.two_rates.rule import Rule
+from tablegen.two_rates.sweep import single_region
+
+# Powers are good to about 1e-13, and one that is exactly the target reaches it.
+_SLACK = 1e-12
+_ADVISED_POWER = 0.8
+
+
+@dataclass(frozen=True)
+class Needed:
+    """Power is not monotone in the runs, so there are two answers."""
+
+    first: int  # the least number of runs that reaches the power
+    steady: int  # the least from which it stays reached, up to `checked`
+    checked: int
+
+
+@dataclass(frozen=True)
+class Design:
+    """A test of two independent samples, in which B gets `ratio` times A's runs, rounded up."""
+
+    rule: Rule
+    alternative: str
+    alpha: Fraction
+    ratio: Fraction = Fraction(1)
+    _regions: dict[tuple[int, int], Regions] = field(default_factory=dict, compare=False)
+
+    def n_b(self, n_a: int) -> int:
+        return ceil(n_a * self.ratio)
+
+    def power(self, n_a: int, n_b: int, p_a: float, p_b: float) -> float:
+        if self.alternative == "less":
+            n_a, n_b, p_a, p_b = n_b, n_a, p_b, p_a
+        if (regions := self._regions.get((n_a, n_b))) is None:
+            side = "two-sided" if self.alternative == "two-sided" else "greater"
+            regions = single_region(self.rule, side, self.alpha, n_a, n_b)
+            if len(self._regions) < 2000:
+                self._regions[n_a, n_b] = regions
+        return regions.power(n_a, n_b, p_a, p_b)
+
+    def estimate(self, p_a: float, p_b: float, target: float) -> float:
+        """Roughly the runs of A, by the arcsine approximation. It decides no answer."""
+        side = float(self.alpha) / (1 + (self.alternative == "two-sided"))
+        z = max(NormalDist().inv_cdf(target) - NormalDist().inv_cdf(side), 0.0)
+        gap = max(2 * abs(asin(sqrt(p_a)) - asin(sqrt(p_b))), 1e-100)
+        return float(1 + 1 / self.ratio) * (z / gap) ** 2
+
+    def needed(self, p_a: float, p_b: float, target: float, threads: int = 1) -> Needed:
+        """The runs of A that give the power `target`, for rates that differ."""
+        if found := self.needed_within_limit(p_a, p_b, target, threads):
+            return found
+        mend = "Plan for a larger difference or less power"
+        runs = self.estimate(p_a, p_b, target) * max(self.ratio, Fraction(1))
+        if max(runs, self.rule.most_planned) < Rule.most_planned:
+            mend += ", or use the rule calibrated"
+        raise InputError(
+            f"That power is not reached within the limit of {self.rule.most_planned:,} runs a "
+            f"side for the rule {self.rule.name}. {mend}."
+        )
+
+    def needed_within_limit(
+        self, p_a: float, p_b: float, target: float, threads: int = 1
+    ) -> Needed | None:
+        limit = int(self.rule.most_planned / max(self.ratio, Fraction(1)))
+        if not limit:
+            return None
+        estimate = self.estimate(p_a, p_b, target)
+
+        def power_at(n: int) -> float:
+            return self.power(n, self.n_b(n), p_a, p_b)
+
+        start = 1
+        if estimate > min(150, limit) and self.rule.holds_level:
+            start = self._first_possible(p_a, p_b, target, min(int(2 * estimate), limit))
+        # Where the answer may lie past the limit, look there before the long search.
+        hopeless = start > limit or (estimate > limit / 2 and power_at(limit) < target)
+        threads = threads if estimate > 150 else 1
+        return None if hopeless else scan(power_at, target, start, limit, threads)
+
+    def _first_possible(self, p_a: float, p_b: float, target: float, most: int) -> int:
+        """A number of runs below which no test that holds the level can have the power."""
+        two_sided = self.alternative == "two-sided"
+        # At equal sizes a rule with a p-value treats A and B alike, so each half has at most α/2.
+        halves_alike = two_sided and (
+            self.rule.doubles or (self.ratio == 1 and self.rule.has_pvalue)
+        )
+        level = float(self.alpha) / (1 + halves_alike)
+        too_few, enough = 0, most + 1
+        while enough - too_few > 1 + too_few // 200:
+            n = (too_few + enough) // 2
+            ceiling = _most_power(n, self.n_b(n), p_a, p_b, level)
+            if two_sided:
+                ceiling += float(self.alpha) * _wrong_way(too_few, self.n_b(too_few), p_a, p_b)
+            too_few, enough = (n, enough) if ceiling < target else (too_few, n)
+        return too_few + 1
+
+
+def scan(
+    power_at: Callable[[int], float], target: float, start: int, limit: int, threads: int = 1
+) -> Needed | None:
+    """Try each n from `start` until the power has held for longer than a tooth of its saw."""
+    first = steady = 0
+    sizes = range(start, limit + 1)
+    for n, power in zip(
+        sizes, in_threads(power_at, sizes, threads, "Searching", open_ended=True), strict=True
+    ):
+        if power < target - _SLACK:
+            steady = 0
+            continue
+        first, steady = first or n, steady or n
+        if n == limit or n - steady >= max(20, 2 * isqrt(steady)):
+            return Needed(first, steady, n)
+    return None
+
+
+def detectable_rate(
+    power_at: Callable[[float], float], base: float, end: float, target: float
+) -> float | None:
+    """The rate nearest to `base`, on the way to `end`, that has the power; None if none has."""
+    if base == end or power_at(end) < target - _SLACK:
+        return None
+    while abs(end - base) > 1e-12:
+        middle = (base + end) / 2
+        base, end = (middle, end) if power_at(middle) < target - _SLACK else (base, middle)
+    return end
+
+
+def advised_runs(
+    rule: Rule, alternative: str, alpha: Fraction, p_a: float, p_b: float
+) -> int | None:
+    """Runs a side for 80% power at these rates, or None where that is slow to find or has none."""
+    if p_a == p_b or alternative == ("less" if p_a > p_b else "greater"):
+        return None
+    design = Design(rule, alternative, alpha)
+    if design.estimate(p_a, p_b, _ADVISED_POWER) > min(400, rule.most_planned // 12):
+        return None
+    found = design.needed_within_limit(p_a, p_b, _ADVISED_POWER)
+    return found.steady if found else None
+
+
+def _most_power(n_a: int, n_b: int, p_a: float, p_b: float, level: float) -> float:
+    """Neyman and Pearson's bound, against one common rate. It never falls as the runs grow."""
+    common = (n_a * p_a + n_b * p_b) / (n_a + n_b)
+    true_laws, null_laws = [], []
+    for n, p in ((n_a, p_a), (n_b, p_b)):
+        law = binomial_law(n, p)
+        likely = law > 1e-6 / (n + 1)
+        true_laws.append(law[likely])
+        null_laws.append(binomial_law(n, common)[likely])
+    true, null = np.outer(*true_laws).ravel(), np.outer(*null_laws).ravel()
+    order = np.argsort(null / true)
+    spent, gained = np.r_[0, null[order].cumsum()], np.r_[0, true[order].cumsum()]
+    return float(np.interp(level, spent, gained)) + 3e-6  # for the outcomes left out
+
+
+def _wrong_way(n_a: int, n_b: int, p_a: float, p_b: float) -> float:
+    """Chernoff's bound on the likelihood ratio of any outcome with the worse method ahead."""
+    share = n_a / max(n_a + n_b, 1)
+    overlap = p_a**share * p_b ** (1 - share) + (1 - p_a) ** share * (1 - p_b) ** (1 - share)
+    return overlap ** (n_a + n_b)

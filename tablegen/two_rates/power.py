@@ -1,0 +1,51 @@
+"""The chance that a region is reached, at given rates or on average."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tablegen.kernels.power import fill_law, fill_upper_tails, staircase_chance
+from tablegen.kernels.statistics import FISHER
+from tablegen.two_rates.outcomes import as_cells, statistic_bounds
+
+
+def binomial_law(n: int, p: float) -> np.ndarray:
+    """P(X = k) for k = 0…n."""
+    law = np.empty(n + 1)
+    fill_law(float(p), law)
+    return law
+
+
+def upper_tails(k: np.ndarray, n: np.ndarray, p: float) -> np.ndarray:
+    """Two rows: log P(X ≥ k), and P(X = k) / P(X ≥ k), for 0 ≤ k ≤ n and 0 < p < 1."""
+    result = np.empty((2, len(k)))
+    fill_upper_tails(k, n, p, result)
+    return result
+
+
+def power(
+    b_max: np.ndarray,
+    also: Sequence[tuple[int, int]],
+    n_b: int,
+    two_sided: bool,
+    p_a: float,
+    p_b: float,
+) -> float:
+    """The chance of a rejection, in either half of a two-sided region."""
+    total = 0.0
+    for rate_a, rate_b in ((p_a, p_b), (1 - p_a, 1 - p_b))[: 1 + two_sided]:
+        law_a, law_b = binomial_law(len(b_max) - 1, rate_a), binomial_law(n_b, rate_b)
+        total += staircase_chance(b_max, law_a, law_b)
+        total += sum(law_a[a] * law_b[b] for a, b in also)
+    return min(float(total), 1.0)
+
+
+def ahead_chances(n_a: int, n_b: int) -> np.ndarray:
+    """For each [a, b], the chance that p_a > p_b when both rates were uniform beforehand.
+
+    Every outcome is then equally likely, so these are the weights of the average power. Each is
+    1 less Fisher's p with one more success for A and one more failure for B.
+    """
+    a, b = np.ogrid[: n_a + 1, : n_b + 1]
+    log_fisher = statistic_bounds(FISHER, as_cells(a + 1, n_a + 1, b, n_b + 1))[0]
+    return -np.expm1(log_fisher).reshape(n_a + 1, n_b + 1)
