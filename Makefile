@@ -3,13 +3,20 @@ NA ?= 1-15
 NB ?= 1-13
 ALPHA ?= 0.05,0.01
 OUT ?= output
+PAPER ?= a4
 
 BIN := .venv/bin
 
-.PHONY: tables test lint bench
+.PHONY: tables optimal pdf test lint bench
 
 tables: .venv/has-run
 	@$(BIN)/tablegen build tables --na "$(NA)" --nb "$(NB)" --alpha "$(ALPHA)" --out "$(OUT)"
+
+optimal: .venv/has-run
+	@$(BIN)/tablegen build optimal --out "$(OUT)/optimal"
+
+pdf: .venv/has-run
+	@$(BIN)/tablegen build pdf --paper "$(PAPER)" --out "$(OUT)"
 
 test: .venv/has-dev
 	$(BIN)/pytest -n auto

@@ -7,17 +7,35 @@ if TYPE_CHECKING:
     from tablegen.api.classical import chi2_table as chi2_table
     from tablegen.api.classical import f_table as f_table
     from tablegen.api.classical import t_table as t_table
+    from tablegen.api.compare import compare as compare
+    from tablegen.api.critical_values import critical_values as critical_values
     from tablegen.api.efficiency import efficiency as efficiency
     from tablegen.api.efficiency_rate import rate as rate
     from tablegen.api.efficiency_table import efficiency_table as efficiency_table
+    from tablegen.api.max_s import log_max_s as log_max_s
+    from tablegen.api.max_s import max_s as max_s
     from tablegen.api.means import best as best
     from tablegen.api.means import means as means
+    from tablegen.api.paired import compare_paired as compare_paired
+    from tablegen.api.paired import mcnemar_table as mcnemar_table
+    from tablegen.api.plan import plan as plan
     from tablegen.api.report import report as report
+    from tablegen.api.runs_table import runs_table as runs_table
+    from tablegen.api.values import values as values
     from tablegen.basics.errors import InputError as InputError
 
 # Loaded on first use: numba, scipy and pandas each take a good part of a second to import.
 _HOMES = {
     "InputError": "basics.errors",
+    "critical_values": "api.critical_values",
+    "values": "api.values",
+    "max_s": "api.max_s",
+    "log_max_s": "api.max_s",
+    "compare": "api.compare",
+    "compare_paired": "api.paired",
+    "mcnemar_table": "api.paired",
+    "plan": "api.plan",
+    "runs_table": "api.runs_table",
     "report": "api.report",
     "efficiency": "api.efficiency",
     "efficiency_table": "api.efficiency_table",

@@ -51,7 +51,7 @@ class Printable(ABC):
         import pandas
 
         text = BytesIO(b"".join(self.csv_chunks(**options)))
-        return pandas.read_csv(text, float_precision="round_trip")
+        return pandas.read_csv(text)
 
     def _repr_html_(self) -> str | None:
         return self.to_html()

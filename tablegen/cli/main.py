@@ -12,11 +12,15 @@ from tablegen.basics.work import show_progress
 from tablegen.cli.lazy import LazyGroup
 
 _COMMANDS = {
+    "compare": "compare:compare",
     "table": "table:table",
+    "values": "values:values",
     "report": "report:report",
+    "plan": "plan:plan",
     "rate": "rate:rate",
     "means": "means:means",
     "plot": "plot:plot",
+    "build": "build:build",
 }
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 import click
 
 if TYPE_CHECKING:
-    from tablegen.api.printable import Printable
+    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True)
@@ -18,10 +18,19 @@ class Output:
     stream: BinaryIO
     format: str
     standalone: bool
-    asked_for: bool  # -o or --format was given
+    asked_for: bool  # -o, --format or --json was given
 
-    def write(self, result: "Printable", **options: Any) -> None:
-        self.stream.writelines(result.chunks(self.format, self.standalone, **options))
+    def write(self, result: Any, **options: Any) -> None:
+        """Write a `Printable`."""
+        if self.format == "json":
+            import json
+
+            self.say(json.dumps(result.to_dict(**options), indent=2))
+        else:
+            self.stream.writelines(result.chunks(self.format, self.standalone, **options))
+
+    def say(self, words: object) -> None:
+        self.stream.write(f"{words}\n".encode())
 
 
 @contextmanager
@@ -50,16 +59,49 @@ def output_options(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--standalone", is_flag=True, help="Make a whole LaTeX or HTML document.")
     @wraps(command)
     def run(path: str | None, format: str | None, standalone: bool, **arguments: Any) -> None:
-        from tablegen.basics.errors import choose
-        from tablegen.render.formats import FORMATS, format_of
+        chosen = _chosen_format(path, format, arguments.pop("as_json", None))
+        if chosen == "pdf":
+            from tablegen.render.pdf import find_pdflatex
 
-        if format:
-            chosen = choose(
-                {"markdown": "md", "latex": "tex"}.get(format, format), FORMATS, "format"
-            )
-        else:
-            chosen = format_of(path) if path else "md"
+            find_pdflatex()
         with opened(path) as stream:
-            command(output=Output(stream, chosen, standalone, bool(path or format)), **arguments)
+            asked_for = bool(path or format) or chosen == "json"
+            command(output=Output(stream, chosen, standalone, asked_for), **arguments)
 
     return run
+
+
+# Goes above `output_options`, for a result that has `to_dict`.
+json_option = click.option(
+    "--json", "as_json", is_flag=True, help="Give every number, unrounded, as JSON."
+)
+
+
+def figure_option(draw: Callable[..., "Figure"]) -> Callable[..., None]:
+    """Add -o, and save there the figure that `draw` returns."""
+
+    @click.option(
+        "-o", "--output", "path", required=True, metavar="FILE", help="Write .pdf, .svg or .png."
+    )
+    @wraps(draw)
+    def run(path: str, **arguments: Any) -> None:
+        from tablegen.plots.figure import figure_format, save_figure
+
+        figure_format(path)
+        save_figure(draw(**arguments), path)
+
+    return run
+
+
+def _chosen_format(path: str | None, format: str | None, as_json: bool | None) -> str:
+    """`as_json` is None for a command that has no JSON."""
+    from tablegen.basics.errors import InputError, choose
+    from tablegen.render.formats import FORMATS, format_of
+
+    if as_json is not None and (as_json or (format or path or "").lower().endswith("json")):
+        if format and format.lower() != "json":
+            raise InputError(f"--json and --format {format} ask for two formats. Leave one out.")
+        return "json"
+    if format:
+        return choose({"markdown": "md", "latex": "tex"}.get(format, format), FORMATS, "format")
+    return format_of(path) if path else "md"

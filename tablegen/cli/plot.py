@@ -4,7 +4,11 @@ import click
 
 from tablegen.cli.lazy import LazyGroup
 
-_FIGURES: dict[str, str] = {
+_FIGURES = {
+    "regions": "plot_two_rates:regions",
+    "size": "plot_two_rates:size",
+    "power": "plot_two_rates:power",
+    "s": "plot_two_rates:s",
     "posterior": "plot_efficiency:posterior",
     "belt": "plot_efficiency:belt",
     "coverage": "plot_efficiency:coverage",

@@ -1,31 +1,15 @@
 """`tablegen plot posterior`, `belt`, `coverage` and `toy`."""
 
 from collections.abc import Callable
-from functools import wraps
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from tablegen.cli.efficiency_options import METHOD_NAMES, level_option, prior_option
+from tablegen.cli.output import figure_option
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-
-def _saved(draw: Callable[..., "Figure"]) -> Callable[..., None]:
-    """Add -o, and save there the figure that `draw` returns."""
-
-    @click.option(
-        "-o", "--output", "path", required=True, metavar="FILE", help="Write .pdf, .svg or .png."
-    )
-    @wraps(draw)
-    def run(path: str, **arguments: Any) -> None:
-        from tablegen.plots.figure import figure_format, save_figure
-
-        figure_format(path)
-        save_figure(draw(**arguments), path)
-
-    return run
 
 
 def _trials_option(default: str) -> Callable[[Any], Any]:
@@ -48,7 +32,7 @@ def _belt_options(methods: str) -> Callable[[Any], Any]:
 )
 @level_option
 @prior_option
-@_saved
+@figure_option
 def posterior(observed: tuple[str, ...], method: str, level: str, prior: str | None) -> "Figure":
     """The posterior of one or more rates, with its interval shaded.
 
@@ -65,7 +49,7 @@ def posterior(observed: tuple[str, ...], method: str, level: str, prior: str | N
 
 @click.command()
 @_belt_options("clopper-pearson")
-@_saved
+@figure_option
 def belt(n: str, method: str, level: str, prior: str | None) -> "Figure":
     """The confidence belt: the interval for each count of successes.
 
@@ -81,7 +65,7 @@ def belt(n: str, method: str, level: str, prior: str | None) -> "Figure":
 
 @click.command()
 @_belt_options("clopper-pearson,wilson,wald,shortest")
-@_saved
+@figure_option
 def coverage(n: str, method: str, level: str, prior: str | None) -> "Figure":
     """How often each method's interval holds the true rate, exactly.
 
@@ -106,7 +90,7 @@ def coverage(n: str, method: str, level: str, prior: str | None) -> "Figure":
 )
 @click.option("--experiments", default="1000000", show_default=True, metavar="M", help="Per rate.")
 @click.option("--seed", default="0", show_default=True, metavar="SEED", help="For the draws.")
-@_saved
+@figure_option
 def toy(n: str, p: str, experiments: str, seed: str) -> "Figure":
     """A toy Monte Carlo of K/N, over the exact binomial law.
 

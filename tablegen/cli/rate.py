@@ -3,18 +3,19 @@
 import click
 
 from tablegen.cli.efficiency_options import METHOD_NAMES, level_option, prior_option
-from tablegen.cli.output import Output, output_options
+from tablegen.cli.options import TAKES_NEGATIVES, typed_rates
+from tablegen.cli.output import Output, json_option, output_options
 
 
-@click.command()
-@click.argument("observed", metavar="K/N")
+@click.command(context_settings=TAKES_NEGATIVES)
+@click.argument("observed", metavar="K/N", nargs=-1, required=True)
 @click.option("--method", metavar="NAME", help=f"Show only one: {METHOD_NAMES}")
 @level_option
 @prior_option
-@click.option("--json", "as_json", is_flag=True, help="Give every number, unrounded, as JSON.")
+@json_option
 @output_options
 def rate(
-    observed: str, method: str | None, level: str, prior: str | None, as_json: bool, output: Output
+    observed: tuple[str, ...], method: str | None, level: str, prior: str | None, output: Output
 ) -> None:
     """Give the errors and intervals of one rate: K successes in N trials.
 
@@ -26,13 +27,7 @@ def rate(
       tablegen rate 400/400 --method shortest --level 1sigma
       tablegen rate 3/1e9 --json
     """
-    import json
-
     import tablegen
-    from tablegen.basics.inputs import parse_rate
 
-    result = tablegen.rate(*parse_rate(observed), method, level, prior)
-    if as_json:
-        output.stream.write(f"{json.dumps(result.to_dict(), indent=2)}\n".encode())
-    else:
-        output.write(result)
+    k, n = typed_rates(observed, ("k", "n"))
+    output.write(tablegen.rate(k, n, method, level, prior))

@@ -12,6 +12,7 @@ from tablegen.layout.model import Math, Text
 
 if TYPE_CHECKING:
     from tablegen.two_rates.regions import Regions
+    from tablegen.two_rates.rule import Rule
 
 NONE = "–"
 
@@ -35,11 +36,14 @@ def side(regions: "Regions") -> str:
     return "two-sided" if regions.alternative == "two-sided" else "one-sided"
 
 
+def rule_name(rule: "Rule") -> str:
+    return re.sub(r"\bmax S\b", "$max S$", rule.title)
+
+
 def naming(regions: "Regions") -> str:
     """Rule, side and level. A rule that does not hold its level gets its criterion instead."""
-    rule = regions.rule
-    name = re.sub(r"\bmax S\b", "$max S$", rule.title)
-    if rule.holds_level:
+    name = rule_name(regions.rule)
+    if regions.rule.holds_level:
         return f"{name}, {side(regions)}, {percent_text(regions.alpha)} level"
     return f"{name}, {side(regions)}: {criterion(regions)}"
 

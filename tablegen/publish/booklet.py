@@ -1,21 +1,14 @@
 """The printed booklet: which tables it holds, and the page that explains them."""
 
-from fractions import Fraction
-from itertools import product
-
 import tablegen
 from tablegen.basics.errors import choose
 from tablegen.layout.booklet import Booklet, Part, Section
-from tablegen.layout.critical import critical_table
 from tablegen.layout.model import Table
 from tablegen.layout.wording import prose
 from tablegen.render.booklet import render
 from tablegen.render.latex import PAPERS
 from tablegen.render.pdf import compile_latex, find_pdflatex
-from tablegen.two_rates.rules import find_rule
-from tablegen.two_rates.sweep import sweep
 
-_LEVELS = (Fraction(5, 100), Fraction(1, 100))
 _SIDES = ("two-sided", "greater")
 
 
@@ -54,6 +47,8 @@ def contents() -> Booklet:
             Part("Two rates: the calibrated test", _two_rates("calibrated", 20, 20)),
             Part("Two rates: Taillard's published rule", _two_rates("taillard", 15, 13)),
             Part("Two rates: equal numbers of runs", _two_rates("calibrated", 50, 50, "equal")),
+            Part("Paired runs", tablegen.mcnemar_table().tables()),
+            Part("Planning", _planning()),
             Part("One rate", tablegen.efficiency_table(range(1, 21)).tables()),
             Part("Two means", tablegen.t_table().tables()),
         ),
@@ -61,12 +56,20 @@ def contents() -> Booklet:
 
 
 def _two_rates(rule: str, most_a: int, most_b: int, layout: str = "blocks") -> tuple[Table, ...]:
-    n_a, n_b = tuple(range(1, most_a + 1)), tuple(range(1, most_b + 1))
+    n_a, n_b, equal = range(1, most_a + 1), range(1, most_b + 1), layout == "equal"
     found = (
-        sweep(find_rule(rule), side, level, n_a, n_b, equal=layout == "equal")
-        for side, level in product(_SIDES, _LEVELS)
+        tablegen.critical_values(rule, n_a, n_b, (0.05, 0.01), side, equal=equal) for side in _SIDES
     )
-    return tuple(critical_table(regions, layout, size=False) for regions in found)
+    return tuple(table for each in found for table in each.tables(layout=layout))
+
+
+def _planning() -> tuple[Table, ...]:
+    found = (
+        tablegen.runs_table(alternative=side, power=power)
+        for side in _SIDES
+        for power in (0.8, 0.9)
+    )
+    return tuple(table for each in found for table in each.tables())
 
 
 def _guide() -> tuple[Section, ...]:

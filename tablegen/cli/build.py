@@ -1,0 +1,49 @@
+"""`tablegen build`: what the make targets run."""
+
+import logging
+
+import click
+
+from tablegen.cli.options import alphas_option, option, size_options
+
+
+@click.group()
+def build() -> None:
+    """Write the standard tables, the booklet or the look-up site."""
+
+
+@build.command()
+@size_options
+@alphas_option("0.05,0.01")
+@option("--out", "output", "DIR", "The folder.")
+def tables(na: str, nb: str, alpha: str, out: str) -> None:
+    """The standard tables in every format, with an index."""
+    from tablegen.publish.standard import write_tables
+
+    _done(f"{len(write_tables(out, na, nb, alpha))} tables; start at {out}/README.md")
+
+
+@build.command()
+@option("--out", "output/optimal", "DIR", "The folder.")
+def optimal(out: str) -> None:
+    """The optimal regions at 5%, for sizes up to 15 and 13."""
+    from tablegen.publish.standard import write_optimal
+
+    _done(f"{len(write_optimal(out))} tables; start at {out}/README.md")
+
+
+@build.command()
+@option("--paper", "a4", "SIZE", "a4 or letter.")
+@option("--out", "output", "DIR", "The folder.")
+def pdf(paper: str, out: str) -> None:
+    """The printed booklet. It needs pdflatex."""
+    from tablegen.basics.files import make_folder, replacing
+    from tablegen.publish.booklet import booklet
+
+    with replacing(path := make_folder(out) / "booklet.pdf") as stream:
+        stream.write(booklet(paper))
+    _done(str(path))
+
+
+def _done(what: str) -> None:
+    logging.getLogger("tablegen").info(f"Wrote {what}")

@@ -1,0 +1,43 @@
+"""`tablegen values`."""
+
+import click
+
+from tablegen.cli.options import size_options, table_side_option, threads_option
+from tablegen.cli.output import opened
+
+
+@click.command()
+@click.argument("rule")
+@size_options
+@table_side_option
+@threads_option
+@click.option("-o", "--output", "path", metavar="FILE", help="Write a .csv file.")
+@click.option("--format", metavar="csv", help="The only format.")
+def values(
+    rule: str,
+    na: str,
+    nb: str,
+    alternative: str | None,
+    threads: str | None,
+    path: str | None,
+    format: str | None,
+) -> None:
+    """Write a rule's value for every outcome, as CSV.
+
+    For taillard that is max S and the p where it peaks; for the other rules, the p-value.
+    `tablegen table --help` lists the rules.
+
+    \b
+    Examples:
+      tablegen values taillard -o max-s.csv
+      tablegen values calibrated --na 10 --nb 10 --alternative two-sided
+    """
+    import tablegen
+    from tablegen.basics.errors import InputError
+    from tablegen.render.formats import format_of
+
+    if (format or (format_of(path) if path else "csv")).lower() != "csv":
+        raise InputError("Values come as CSV only. For print, use tablegen table.")
+    result = tablegen.values(rule, na, nb, alternative, threads)
+    with opened(path) as stream:
+        stream.writelines(result.csv_chunks())

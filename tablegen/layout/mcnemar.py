@@ -1,0 +1,74 @@
+"""The critical counts of McNemar's test."""
+
+from fractions import Fraction
+from math import exp
+
+import numpy as np
+
+from tablegen.basics.inputs import describe_sizes, percent_text
+from tablegen.layout.limits import check_cells
+from tablegen.layout.model import Block, Strong, Table, Text
+from tablegen.layout.wording import NONE, math, prose, sizes_text
+from tablegen.two_rates.paired import PAIRED_TITLES, paired_log_pvalue
+
+_SIDES = {"two-sided": "two-sided", "greater": "one-sided"}
+_ROWS = 25
+
+
+def mcnemar_layout(
+    rule: str, sizes: tuple[int, ...], columns: dict[tuple[str, Fraction], np.ndarray]
+) -> Table:
+    """A row for each n. The mid-p form does not hold its level, so it shows its true sizes."""
+    check_cells(len(sizes) * (len(columns) + 1))
+    exact = rule == "mcnemar"
+    (side, alpha), first = next(iter(columns.items()))
+    example = min(range(len(sizes)), key=lambda i: (first[i] < 0, abs(sizes[i] - 10)))
+
+    def cell(key: tuple[str, Fraction], i: int) -> Text:
+        losses, n = int(columns[key][i]), sizes[i]
+        text = NONE if losses < 0 else str(losses)
+        if losses >= 0 and not exact:
+            text += f" ({100 * exp(paired_log_pvalue('mcnemar', key[0], n - losses, losses)):.3g}%)"
+        return Strong(text, boxed=True) if (key, i) == ((side, alpha), example) else text
+
+    rows = [(str(n), *(cell(key, i) for key in columns)) for i, n in enumerate(sizes)]
+    header: tuple[Text, ...] = (
+        math("n"),
+        *(f"{percent_text(level)} {_SIDES[name]}" for name, level in columns),
+    )
+    blocks = tuple(
+        Block(header, tuple(rows[start : start + _ROWS]), keyed=True)
+        for start in range(0, len(rows), _ROWS)
+    )
+
+    wins = "A is significantly better" if exact else "A wins by the mid-p criterion"
+    n, losses = sizes[example], int(first[example])
+    worked = (
+        f"with {n - losses} wins against {losses}, $n = {n}$ and the entry is {losses}, so {wins} "
+        f"at {percent_text(alpha)}, {_SIDES[side]}."
+        if losses >= 0
+        else f"{n} pairs are too few for any verdict."
+    )
+    caption = [
+        "Two methods were run on the same cases. Leave out those on which they agree. Of the other "
+        f"$n$, A wins $a$ and B wins $b$. {wins} if $b$ is at most the entry; a dash means never.",
+        f"Example (marked): {worked}",
+    ]
+    names = {name for name, _ in columns}
+    if "two-sided" in names:
+        caption.append("For a two-sided test, call the method with more wins A.")
+    if "greater" in names:
+        caption.append("For a one-sided test, A must be chosen before the data are seen.")
+    if not exact:
+        caption.append(
+            "This form does not hold its level; each entry's true size is in brackets. For a test "
+            "that does, use the exact table."
+        )
+    return Table(
+        prose(f"Critical counts of {PAIRED_TITLES[rule]}, for {sizes_text('n', sizes)}"),
+        blocks,
+        prose(" ".join(caption)),
+        label=f"{rule}-{describe_sizes(sizes, 'to').replace(',', '.')}",
+        head=f"{PAIRED_TITLES[rule]}, {' and '.join(_SIDES[name] for name in sorted(names))}, at "
+        + ", ".join(dict.fromkeys(percent_text(level) for _, level in columns)),
+    )

@@ -1,0 +1,88 @@
+"""A single comparison in words."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from math import exp
+
+from tablegen.basics.digits import from_log
+from tablegen.basics.inputs import percent_text
+
+_SIDES = {"two-sided": "two-sided", "greater": "one-sided, A > B", "less": "one-sided, A < B"}
+
+
+def describe_test(title: str, alternative: str) -> str:
+    """Rule and side, for within brackets."""
+    return f"{title.removeprefix('the ')}, {_SIDES[alternative]}"
+
+
+def value_text(log_value: float, level: Fraction, passed: bool) -> str:
+    """Three digits, or as many more as it takes to show which side of the level it is on."""
+    for digits in range(3, 11):
+        text = from_log(log_value, digits)
+        if exp(log_value) < level / 2 or (
+            Fraction(text) != level and (Fraction(text) < level) == passed
+        ):
+            break
+    return text
+
+
+def rate_text(successes: int, runs: int) -> str:
+    """A percentage that is 0% or 100% only when it is so."""
+    digits = 3
+    while (text := f"{100 * successes / runs:.{digits}g}") == "100" and successes < runs:
+        digits += 1
+    return f"{text}%"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    title: str
+    holds_level: bool
+    alternative: str
+    alpha: Fraction
+    criterion: str
+    significant: bool
+    winner: str  # "A" or "B", if significant
+
+    @property
+    def test(self) -> str:
+        return describe_test(self.title, self.alternative)
+
+    @property
+    def setting(self) -> str:
+        return f"{_SIDES[self.alternative]}, at {percent_text(self.alpha)}"
+
+    @property
+    def plain(self) -> str:
+        level = percent_text(self.alpha)
+        if not self.holds_level:
+            met = f"{self.winner} wins by" if self.significant else "Neither wins by"
+            return (
+                f"{met} the criterion {self.criterion} ({self.test}).\n"
+                f"This rule does not hold its level: it can err more often than {level}."
+            )
+        if self.significant:
+            return f"{self.winner} is significantly better at the {level} level ({self.test})."
+        return (
+            f"Not significant at the {level} level ({self.test}).\n"
+            "This does not show that the rates are equal."
+        )
+
+    def sentence(self, seen: str, value: str) -> str:
+        """For a paper. `seen` describes the counts, and `value` is such as `p = 0.0228`."""
+        level = percent_text(self.alpha)
+        details = f"({self.test}{', ' + value if value else ''})"
+        if not self.holds_level:
+            met = "meets" if self.significant else "does not meet"
+            return f"{seen}; the difference {met} the criterion {self.criterion} {details}."
+        if self.significant:
+            return f"{seen}; the difference is significant at the {level} level {details}."
+        if self.alternative == "two-sided":
+            return (
+                f"{seen}; these data do not establish a difference at the {level} level {details}."
+            )
+        better = "A" if self.alternative == "greater" else "B"
+        return (
+            f"{seen}; these data do not establish that {better} is better at the {level} level "
+            f"{details}."
+        )

@@ -1,0 +1,148 @@
+"""The standard tables that `make tables` writes, and their index."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import tablegen
+from tablegen.api.printable import Printable
+from tablegen.basics.files import PathLike, make_folder, write_file
+from tablegen.basics.inputs import (
+    Levels,
+    Sizes,
+    decimal_text,
+    describe_sizes,
+    parse_alphas,
+    percent_text,
+)
+from tablegen.basics.work import with_progress
+from tablegen.publish.datapackage import describe_folder
+from tablegen.two_rates.request import Request
+
+PRINTED = ("md", "tex", "csv")
+_NAMES = {"md": "Markdown", "tex": "LaTeX", "csv": "CSV"}
+_SIDES = {"two-sided": "two-sided", "greater": "one-sided"}
+
+# Past these, a file is more than anyone would print or open.
+MOST_PRINTED_SIZE = 50
+MOST_VALUES = 30_000_000
+
+
+@dataclass(frozen=True)
+class Item:
+    """One table, and the files that it is written to."""
+
+    stem: str
+    about: str
+    result: Printable
+    formats: tuple[str, ...] = PRINTED
+    options: dict[str, Any] = field(default_factory=dict)  # for the CSV
+    schema: str = "critical"  # its columns, in datapackage.py
+
+
+def critical_items(
+    rule: str, n_a: Sizes, n_b: Sizes, alpha: Levels, sides: Any = _SIDES
+) -> Iterator[Item]:
+    from tablegen.api.critical_values import CriticalValues
+
+    for side in sides:
+        for level in parse_alphas(alpha):
+            request = Request.checked(rule, n_a, n_b, level, side, equal=False, threads=None)
+            small = sum(request.n_a) * len(request.n_b) <= MOST_PRINTED_SIZE**3
+            about = f"`{rule}`, {_SIDES[side]}, {percent_text(level)}"
+            if not request.rule.holds_level:
+                about = f"`{rule}`, {_SIDES[side]}, {request.rule.criterion(level, side)}"
+            stem = f"{rule}-{_SIDES[side]}-{decimal_text(level)}"
+            yield Item(
+                stem, about, CriticalValues(request), PRINTED if small else ("csv",), {"size": True}
+            )
+
+
+def standard_items(n_a: Sizes, n_b: Sizes, alpha: Levels) -> list[Item]:
+    items = [
+        item
+        for rule in ("calibrated", "taillard")
+        for item in critical_items(rule, n_a, n_b, alpha)
+    ]
+    request = Request.checked("taillard", n_a, n_b, alpha, None, equal=False, threads=None)
+    outcomes = (sum(request.n_a) + len(request.n_a)) * (sum(request.n_b) + len(request.n_b))
+    if outcomes <= MOST_VALUES:
+        values = tablegen.values("taillard", n_a, n_b)
+        items.append(Item("max-s", "max S of every outcome", values, ("csv",), schema="max_s"))
+    return [
+        *items,
+        Item(
+            "mcnemar",
+            "McNemar's test, for paired runs",
+            tablegen.mcnemar_table(alpha=alpha),
+            schema="mcnemar",
+        ),
+        Item(
+            "efficiency-clopper-pearson-0.95",
+            "One rate: Clopper–Pearson intervals at 95%",
+            tablegen.efficiency_table(),
+            schema="efficiency",
+        ),
+        Item(
+            "efficiency-shortest-1sigma",
+            "One rate: shortest posterior intervals at 1 sigma",
+            tablegen.efficiency_table(method="shortest", level="1sigma"),
+            schema="efficiency",
+        ),
+        Item("t", "Student's t", tablegen.t_table(), schema="t"),
+    ]
+
+
+def optimal_items() -> list[Item]:
+    return list(critical_items("optimal", range(1, 16), range(1, 14), 0.05))
+
+
+def write_tables(folder: PathLike, n_a: Sizes, n_b: Sizes, alpha: Levels) -> list[Item]:
+    """Write the standard tables, their index and their description."""
+    items = standard_items(n_a, n_b, alpha)
+    request = Request.checked("taillard", n_a, n_b, alpha, None, equal=False, threads=None)
+    sizes = f"n_a = {describe_sizes(request.n_a, '–')} and n_b = {describe_sizes(request.n_b, '–')}"
+    lines = [
+        f"Written by `make tables`. The tables for two rates cover {sizes}.",
+        "",
+        "For a new comparison use `calibrated`, two-sided: it holds its level. `taillard` is the "
+        "published rule of Taillard, Wälti and Zuber (FRANCORO 2004). Its true size is often over "
+        "the nominal one, so each of its rows shows that size.",
+    ]
+    if "md" not in items[0].formats:
+        lines += ["", "These sizes are too many to print, so those tables come as CSV only."]
+    if not any(item.stem == "max-s" for item in items):
+        lines += ["", "They also have too many outcomes to list; `tablegen values taillard` does."]
+    _write(folder, items, "Tables", lines)
+    return items
+
+
+def write_optimal(folder: PathLike) -> list[Item]:
+    """Write the optimal regions at 5%."""
+    lines = [
+        "Written by `make optimal`, for n_a = 1–15 and n_b = 1–13. Of all staircase regions whose "
+        "true size is at most 5%, each has the greatest average power."
+    ]
+    _write(folder, items := optimal_items(), "Optimal tables", lines)
+    return items
+
+
+def _write(folder: PathLike, items: list[Item], title: str, introduction: list[str]) -> None:
+    target = make_folder(folder)
+    index = [f"# {title}", "", *introduction, "", "| Table | Files |", "|---|---|"]
+    for item in with_progress(items, len(items), "Tables"):
+        for format in item.formats:
+            item.result.save(
+                target / f"{item.stem}.{format}", **(item.options if format == "csv" else {})
+            )
+        links = (f"[{_NAMES[format]}]({item.stem}.{format})" for format in item.formats)
+        index.append(f"| {item.about} | {' · '.join(links)} |")
+    index += [
+        "",
+        "A LaTeX file is a fragment for `\\input` that needs only `booktabs`. In a rule's CSV, "
+        "a/n_a beats every b/n_b with `b <= b_max`, and −1 means that it beats none. "
+        "[datapackage.json](datapackage.json) describes every column and holds the checksums.",
+    ]
+    described = [(f"{item.stem}.csv", item.about.replace("`", ""), item.schema) for item in items]
+    write_file(target / "datapackage.json", describe_folder(target, described))
+    write_file(target / "README.md", "\n".join(index) + "\n")
