@@ -27,12 +27,14 @@ class UnconditionalRule(Rule):
     batch: int = 50_000
 
     def rows(self, n_a: int, sizes_b: np.ndarray, both: bool, alpha: Fraction) -> Rows:
-        rows, too_large = np.empty((2, len(sizes_b), n_a + 1), np.int32)
-        doubts = np.empty(len(sizes_b), bool)
-        guess = self.guess(float(alpha) / (1 + both))
-        kernels.level_rows(self.kind, both, sizes_b, float(alpha), guess, rows, too_large, doubts)
+        rows, too_large, doubts = self._bisect(n_a, sizes_b, both, float(alpha))
         for i in doubts.nonzero()[0]:
-            rows[i] = self._last_within_level(rows[i], too_large[i], int(sizes_b[i]), both, alpha)
+            small, large = rows[i], too_large[i]
+            if (large - small).sum() > 16:
+                # The kernel met a size too close to α and gave up early. Close in from each side.
+                small = self._bisect(n_a, sizes_b[i : i + 1], both, alpha * (1 - 1e-7))[0][0]
+                large = self._bisect(n_a, sizes_b[i : i + 1], both, alpha * (1 + 1e-7))[1][0]
+            rows[i] = self._last_within_level(small, large, int(sizes_b[i]), both, alpha)
         # An outcome that is not ahead has p ≥ 1/4.
         if 4 * alpha >= 1:
             rows[:] = np.minimum(rows, [last_behind_row(n_a, n_b) for n_b in sizes_b])
@@ -51,6 +53,15 @@ class UnconditionalRule(Rule):
 
     def settle(self, outcome: Outcome, both: bool, alpha: Fraction) -> bool:
         return holds_level(self._as_extreme(outcome), outcome.n_b, both, alpha)
+
+    def _bisect(
+        self, n_a: int, sizes_b: np.ndarray, both: bool, alpha: float
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Staircases that hold α, ones that do not, and whether any lie between the two."""
+        small, large = np.empty((2, len(sizes_b), n_a + 1), np.int32)
+        doubts, guess = np.empty(len(sizes_b), bool), self.guess(alpha / (1 + both))
+        kernels.level_rows(self.kind, both, sizes_b, alpha, guess, small, large, doubts)
+        return small, large, doubts
 
     def _as_extreme(self, seen: Outcome) -> np.ndarray:
         """The staircase of all outcomes at least as extreme as `seen`, ties included."""

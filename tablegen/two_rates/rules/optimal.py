@@ -21,9 +21,13 @@ class _Optimal(Rule):
         raise InputError("The rule optimal is a region and has no values. Use calibrated.")
 
     def rejects(self, outcome: Outcome, alternative: str, alpha: Fraction) -> bool:
-        # At equal sizes the region need not be its own mirror image.
+        a, n_a, b, n_b = outcome
+        if n_a != n_b:
+            return super().rejects(outcome, alternative, alpha)
+        # At equal sizes the region need not be its own mirror image, so read it as in print.
+        if alternative == "two-sided" and a < b:
+            outcome = Outcome(n_a - a, n_a, n_b - b, n_b)
         outcome = outcome.facing(alternative)
-        outcome = outcome if outcome.n_a == outcome.n_b else outcome.canonical()
         return self.settle(outcome, *self.side(alternative, alpha))
 
     def settle(self, outcome: Outcome, both: bool, alpha: Fraction) -> bool:
