@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from tablegen.api.paired import mcnemar_table as mcnemar_table
     from tablegen.api.plan import plan as plan
     from tablegen.api.report import report as report
+    from tablegen.api.rules_table import rules_table as rules_table
     from tablegen.api.runs_table import runs_table as runs_table
     from tablegen.api.values import values as values
     from tablegen.basics.errors import InputError as InputError
@@ -36,6 +37,7 @@ _HOMES = {
     "mcnemar_table": "api.paired",
     "plan": "api.plan",
     "runs_table": "api.runs_table",
+    "rules_table": "api.rules_table",
     "report": "api.report",
     "efficiency": "api.efficiency",
     "efficiency_table": "api.efficiency_table",

@@ -27,6 +27,7 @@ from tablegen.layout.model import Block, Table
 from tablegen.layout.verdict import Verdict, value_text
 from tablegen.render.csv_rows import csv_bytes
 from tablegen.two_rates import paired
+from tablegen.two_rates.paired_planning import advised_pairs
 from tablegen.two_rates.rule import ALTERNATIVES
 
 MOST_TABLE_PAIRS = 100_000
@@ -63,6 +64,12 @@ class PairedComparison(Printable):
         wins = self.wins_a, self.wins_b
         return paired.paired_rejects(self.rule, self.alternative, *wins, self._alpha)
 
+    @cached_property
+    def advised_pairs(self) -> int | None:
+        """Discordant pairs that give a new experiment 80% power at this split, if quick to find."""
+        wins = self.wins_a, self.wins_b
+        return advised_pairs(self.rule, self.alternative, self._alpha, *wins, sum(wins))
+
     @property
     def verdict(self) -> str:
         return self._words.plain
@@ -88,6 +95,7 @@ class PairedComparison(Printable):
         """What `--json` prints."""
         names = "rule pvalue log_pvalue significant holds_level wins_a wins_b alternative alpha"
         result = {name: getattr(self, name) for name in names.split()}
+        result["advised_pairs"] = self.advised_pairs
         result |= {"verdict": self.verdict.replace("\n", " "), "sentence": self.sentence}
         return result | ({"all": [each.to_dict() for each in self.all.values()]} if all else {})
 
@@ -115,11 +123,17 @@ class PairedComparison(Printable):
 
     def __str__(self) -> str:
         exact, mid = self.all.values()
-        return (
+        text = (
             f"A alone     {self.wins_a}\nB alone     {self.wins_b}\n"
             f"exact p     {exact._p_text}\nmid-p       {mid._p_text} (does not hold its level)\n\n"
             f"{self.verdict}\n\nFor a paper: {self.sentence}"
         )
+        if self.advised_pairs:
+            text += (
+                f"\n\nFor a new experiment: {self.advised_pairs} discordant pairs would have an "
+                "80% chance of showing a split like this one."
+            )
+        return text
 
     def __repr__(self) -> str:
         return (

@@ -59,7 +59,7 @@ class Report(Printable):
     def advice(self) -> str:
         """The runs that a new experiment would need for the undecided pairs nearest to a verdict.
 
-        Empty for matched runs, and where the answer would be slow to find.
+        Empty where the answer would be slow to find.
         """
         return advice_text(self._found, advised(self._found))
 

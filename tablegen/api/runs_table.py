@@ -6,7 +6,6 @@ from fractions import Fraction
 from itertools import combinations
 from typing import Any
 
-from tablegen.api.plan import parse_power
 from tablegen.api.printable import Printable
 from tablegen.basics.errors import InputError
 from tablegen.basics.files import Chunks
@@ -15,6 +14,7 @@ from tablegen.basics.work import in_threads, thread_count
 from tablegen.layout.model import Table
 from tablegen.layout.runs import runs_layout
 from tablegen.render.csv_rows import csv_bytes
+from tablegen.two_rates.plan_request import parse_power
 from tablegen.two_rates.planning import Design, Needed
 from tablegen.two_rates.rules import find_rule
 

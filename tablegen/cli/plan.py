@@ -17,6 +17,12 @@ from tablegen.cli.options import (
 from tablegen.cli.output import Output, json_option, output_options
 
 
+def true_rates(words: tuple[str, ...]) -> tuple[str, ...]:
+    if len(positional(words)) > 2:
+        raise InputError(f"Give one or two rates, such as 0.9 0.5, not {' '.join(words)!r}.")
+    return words
+
+
 @click.command(context_settings=TAKES_NEGATIVES)
 @click.argument("rates", metavar="[P_A] P_B", nargs=-1, required=True)
 @click.option("--power", metavar="CHANCE", help="The chance of a verdict.  [default: 0.8]")
@@ -49,9 +55,7 @@ def plan(rates: tuple[str, ...], output: Output, **options: Any) -> None:
     """
     import tablegen
 
-    if len(positional(rates)) > 2:
-        raise InputError(f"Give one or two rates, such as 0.9 0.5, not {' '.join(rates)!r}.")
-    result = tablegen.plan(*rates, **options)
+    result = tablegen.plan(*true_rates(rates), **options)
     (output.write if output.asked_for else output.say)(result)
 
 

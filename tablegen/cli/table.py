@@ -16,6 +16,7 @@ from tablegen.cli.output import Output, output_options
 _TABLES = {
     "mcnemar": "table_mcnemar:mcnemar",
     "runs": "plan:runs",
+    "rules": "table_rules:rules",
     "efficiency": "table_efficiency:efficiency",
     "t": "table_classical:t",
     "chi2-quantiles": "table_classical:chi2_quantiles",

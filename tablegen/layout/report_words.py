@@ -87,8 +87,9 @@ def advice_text(found: Comparisons, needed: dict[int, int]) -> str:
     """`needed` maps a comparison to the runs that a new experiment would take."""
     if not needed:
         return ""
+    runs_of = "Runs of each method" if found.wins is None else "Matched runs of each method"
     lines = [
-        "Runs of each method that would give a new experiment on one pair, uncorrected, an 80% "
+        f"{runs_of} that would give a new experiment on one pair, uncorrected, an 80% "
         "chance of showing a difference of the size seen (the largest seen tend to overstate it):"
     ]
     methods = found.counts.methods

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from tablegen.basics.inputs import decimal_text, percent_text
 from tablegen.layout.model import Block, Strong, Table, Text
+from tablegen.layout.plan import FLATTERED
 from tablegen.layout.wording import math, prose, rule_name
 from tablegen.two_rates.planning import Design, Needed
 
@@ -40,7 +41,7 @@ def runs_layout(design: Design, power: float, needed: dict[Rates, Needed | None]
         "size limit. A number in brackets reaches it sooner, but some between the two do not."
     )
     if not rule.holds_level:
-        caption.append("This rule does not hold its level, which flatters its power.")
+        caption.append(FLATTERED)
     return Table(
         prose(f"Runs needed for {chance} power with {test}"),
         (Block(header, rows, keyed=True, key=math("p_a")),),

@@ -14,6 +14,8 @@ from tablegen.results.corrections import CORRECTIONS, Floats, correct
 from tablegen.results.counts import Counts, Integers, plural
 from tablegen.results.sheet import listing
 from tablegen.two_rates.paired import PAIRED_RULES, PAIRED_TITLES, paired_log_pvalue, paired_rejects
+from tablegen.two_rates.paired_planning import advised_pairs
+from tablegen.two_rates.planning import advised_runs
 from tablegen.two_rates.pvalues import log_pvalues, rejects
 from tablegen.two_rates.rules import find_rule
 
@@ -139,18 +141,16 @@ def compare_all(counts: Counts, procedure: Procedure, threads: int) -> Compariso
 
 def advised(found: Comparisons) -> dict[int, int]:
     """Runs a side for 80% power, for the few undecided comparisons with the least p-values."""
-    procedure = found.procedure
     undecided = np.flatnonzero(~found.significant & (found.lead != 0))
-    if found.wins is not None or not len(undecided):
-        return {}
-    from tablegen.two_rates.planning import advised_runs
-
-    runs_for = cache(
-        partial(advised_runs, find_rule(procedure.rule), procedure.alternative, procedure.alpha)
-    )
     nearest = undecided[np.argsort(found.log_pvalue[undecided], kind="stable")[:_MOST_ADVISED]]
-    rates = found.outcome[::2, nearest] / found.outcome[1::2, nearest]
-    needed = zip(nearest.tolist(), map(runs_for, *rates.tolist()), strict=True)
+    rule, test = found.procedure.rule, (found.procedure.alternative, found.procedure.alpha)
+    if found.wins is None:
+        runs_for = partial(advised_runs, find_rule(rule), *test)
+        seen = found.outcome[::2, nearest] / found.outcome[1::2, nearest]
+    else:
+        runs_for = partial(advised_pairs, rule, *test)
+        seen = np.vstack([found.wins[:, nearest], found.outcome[1, nearest]])
+    needed = zip(nearest.tolist(), map(cache(runs_for), *seen.tolist()), strict=True)
     return {index: runs for index, runs in needed if runs is not None}
 
 

@@ -6,10 +6,11 @@ import numpy as np
 
 from tablegen.basics.errors import InputError
 from tablegen.two_rates.paired import most_losses
-from tablegen.two_rates.planning import Needed, scan
+from tablegen.two_rates.planning import ADVISED_POWER, Needed, normal_shift, scan
 from tablegen.two_rates.power import binomial_law, upper_tails
 
 MOST_PAIRS = 20_000
+_MOST_ADVISED = 2_000
 
 
 class PairedDesign:
@@ -22,7 +23,14 @@ class PairedDesign:
     def power(self, pairs: int, only_a: float, only_b: float) -> float:
         return _average(self._given_discordant(pairs, only_a, only_b), pairs, only_a + only_b)
 
+    def estimate(self, only_a: float, only_b: float, target: float) -> float:
+        """Roughly the pairs needed, by the normal approximation. It decides no answer."""
+        gap = max(abs(only_a - only_b), 1e-100)
+        shift = normal_shift(self.alternative, self.alpha, target)
+        return max((only_a + only_b) * (shift / gap) ** 2, target / gap)
+
     def needed(self, only_a: float, only_b: float, target: float) -> Needed:
+        """The pairs that give the power `target`, for chances that differ."""
         known = np.empty(0)
 
         def power_at(pairs: int) -> float:
@@ -31,10 +39,12 @@ class PairedDesign:
                 known = self._given_discordant(min(4 * pairs + 100, MOST_PAIRS), only_a, only_b)
             return _average(known, pairs, only_a + only_b)
 
-        found = scan(power_at, target, 1, MOST_PAIRS)
+        far = self.estimate(only_a, only_b, target) > MOST_PAIRS / 2
+        hopeless = far and power_at(MOST_PAIRS) < target
+        found = None if hopeless else scan(power_at, target, range(1, MOST_PAIRS + 1))
         if found is None:
             raise InputError(
-                f"That power is not reached within the limit of {MOST_PAIRS:,} pairs. Plan for a "
+                f"The pairs needed for that power are past the limit of {MOST_PAIRS:,}. Plan for a "
                 "larger difference or less power."
             )
         return found
@@ -52,6 +62,17 @@ class PairedDesign:
             tails = upper_tails(n[can] - losses[can], n[can], share)[0] if share < 1 else 0.0
             chance[can] += np.exp(tails)
         return chance
+
+
+def advised_pairs(
+    rule: str, alternative: str, alpha: Fraction, wins_a: int, wins_b: int, pairs: int
+) -> int | None:
+    """Pairs for 80% power at the shares seen, or None where that is slow to find or has none."""
+    if wins_a == wins_b or alternative == ("less" if wins_a > wins_b else "greater"):
+        return None
+    design = PairedDesign(rule, alternative, alpha)
+    question = wins_a / pairs, wins_b / pairs, ADVISED_POWER
+    return None if design.estimate(*question) > _MOST_ADVISED else design.needed(*question).steady
 
 
 def _average(given_discordant: np.ndarray, pairs: int, discordant: float) -> float:

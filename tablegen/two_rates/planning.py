@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import partial
 from math import asin, ceil, isqrt, sqrt
 from statistics import NormalDist
 
@@ -17,7 +18,9 @@ from tablegen.two_rates.sweep import single_region
 
 # Powers are good to about 1e-13, and one that is exactly the target reaches it.
 _SLACK = 1e-12
-_ADVISED_POWER = 0.8
+ADVISED_POWER = 0.8
+# Regions of up to this many runs in all are kept, for a table whose cells share them.
+_KEPT_RUNS = 2000
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,7 @@ class Design:
     alternative: str
     alpha: Fraction
     ratio: Fraction = Fraction(1)
-    _regions: dict[tuple[int, int], Regions] = field(default_factory=dict, compare=False)
+    _regions: dict[object, Regions] = field(default_factory=dict, compare=False)
 
     def n_b(self, n_a: int) -> int:
         return ceil(n_a * self.ratio)
@@ -45,19 +48,29 @@ class Design:
     def power(self, n_a: int, n_b: int, p_a: float, p_b: float) -> float:
         if self.alternative == "less":
             n_a, n_b, p_a, p_b = n_b, n_a, p_b, p_a
-        if (regions := self._regions.get((n_a, n_b))) is None:
+        slot = (n_a, n_b) if n_a + n_b <= _KEPT_RUNS else "the last large one"
+        regions = self._regions.get(slot)
+        if regions is None or regions.n_a + regions.n_b != (n_a, n_b):
             side = "two-sided" if self.alternative == "two-sided" else "greater"
-            regions = single_region(self.rule, side, self.alpha, n_a, n_b)
-            if len(self._regions) < 2000:
-                self._regions[n_a, n_b] = regions
+            regions = self._regions[slot] = single_region(self.rule, side, self.alpha, n_a, n_b)
         return regions.power(n_a, n_b, p_a, p_b)
+
+    def power_at(self, n_a: int, p_a: float, p_b: float) -> float:
+        return self.power(n_a, self.n_b(n_a), p_a, p_b)
+
+    @property
+    def limit(self) -> int:
+        """The most runs of A that a search tries."""
+        return int(self.rule.most_planned / max(self.ratio, Fraction(1)))
 
     def estimate(self, p_a: float, p_b: float, target: float) -> float:
         """Roughly the runs of A, by the arcsine approximation. It decides no answer."""
-        side = float(self.alpha) / (1 + (self.alternative == "two-sided"))
-        z = max(NormalDist().inv_cdf(target) - NormalDist().inv_cdf(side), 0.0)
         gap = max(2 * abs(asin(sqrt(p_a)) - asin(sqrt(p_b))), 1e-100)
-        return float(1 + 1 / self.ratio) * (z / gap) ** 2
+        normal = (1 + 1 / self.ratio) * (
+            normal_shift(self.alternative, self.alpha, target) / gap
+        ) ** 2
+        # With a power near α that is near 0, but rare events must still have time to happen.
+        return max(normal, target / max(abs(p_a - p_b), 1e-100))
 
     def needed(self, p_a: float, p_b: float, target: float, threads: int = 1) -> Needed:
         """The runs of A that give the power `target`, for rates that differ."""
@@ -68,28 +81,29 @@ class Design:
         if max(runs, self.rule.most_planned) < Rule.most_planned:
             mend += ", or use the rule calibrated"
         raise InputError(
-            f"That power is not reached within the limit of {self.rule.most_planned:,} runs a "
+            f"The runs needed for that power are past the limit of {self.rule.most_planned:,} a "
             f"side for the rule {self.rule.name}. {mend}."
         )
 
     def needed_within_limit(
         self, p_a: float, p_b: float, target: float, threads: int = 1
     ) -> Needed | None:
-        limit = int(self.rule.most_planned / max(self.ratio, Fraction(1)))
-        if not limit:
+        if not (limit := self.limit):
             return None
         estimate = self.estimate(p_a, p_b, target)
 
-        def power_at(n: int) -> float:
-            return self.power(n, self.n_b(n), p_a, p_b)
-
+        power_at = partial(self.power_at, p_a=p_a, p_b=p_b)
         start = 1
         if estimate > min(150, limit) and self.rule.holds_level:
             start = self._first_possible(p_a, p_b, target, min(int(2 * estimate), limit))
         # Where the answer may lie past the limit, look there before the long search.
         hopeless = start > limit or (estimate > limit / 2 and power_at(limit) < target)
         threads = threads if estimate > 150 else 1
-        return None if hopeless else scan(power_at, target, start, limit, threads)
+        if hopeless:
+            return None
+        return scan(
+            power_at, target, range(start, limit + 1), min(self.ratio, Fraction(1)), threads
+        )
 
     def _first_possible(self, p_a: float, p_b: float, target: float, most: int) -> int:
         """A number of runs below which no test that holds the level can have the power."""
@@ -100,29 +114,42 @@ class Design:
         )
         level = float(self.alpha) / (1 + halves_alike)
         too_few, enough = 0, most + 1
-        while enough - too_few > 1 + too_few // 200:
-            n = (too_few + enough) // 2
+        # Trying the limit first makes a refusal quick.
+        n = most if most == self.limit else enough // 2
+        while enough - too_few > 1 + too_few // 1000:
             ceiling = _most_power(n, self.n_b(n), p_a, p_b, level)
             if two_sided:
                 ceiling += float(self.alpha) * _wrong_way(too_few, self.n_b(too_few), p_a, p_b)
             too_few, enough = (n, enough) if ceiling < target else (too_few, n)
+            n = (too_few + enough) // 2
         return too_few + 1
 
 
+def normal_shift(alternative: str, alpha: Fraction, target: float) -> float:
+    """The standard deviations by which a normal statistic must move to give the power."""
+    side = float(alpha) / (1 + (alternative == "two-sided"))
+    return max(NormalDist().inv_cdf(target) - NormalDist().inv_cdf(side), 0.0)
+
+
 def scan(
-    power_at: Callable[[int], float], target: float, start: int, limit: int, threads: int = 1
+    power_at: Callable[[int], float],
+    target: float,
+    sizes: range,
+    pace: Fraction = Fraction(1),
+    threads: int = 1,
 ) -> Needed | None:
-    """Try each n from `start` until the power has held for longer than a tooth of its saw."""
+    """Try each n until the power has held for longer than a tooth of its saw.
+
+    The teeth follow the smaller sample, which gains `pace` runs with each n.
+    """
     first = steady = 0
-    sizes = range(start, limit + 1)
-    for n, power in zip(
-        sizes, in_threads(power_at, sizes, threads, "Searching", open_ended=True), strict=True
-    ):
+    powers = in_threads(power_at, sizes, threads, "Searching", open_ended=True)
+    for n, power in zip(sizes, powers, strict=True):
         if power < target - _SLACK:
             steady = 0
             continue
         first, steady = first or n, steady or n
-        if n == limit or n - steady >= max(20, 2 * isqrt(steady)):
+        if n == sizes[-1] or (n - steady) * pace >= max(20, 2 * isqrt(ceil(steady * pace))):
             return Needed(first, steady, n)
     return None
 
@@ -146,14 +173,14 @@ def advised_runs(
     if p_a == p_b or alternative == ("less" if p_a > p_b else "greater"):
         return None
     design = Design(rule, alternative, alpha)
-    if design.estimate(p_a, p_b, _ADVISED_POWER) > min(400, rule.most_planned // 12):
+    if design.estimate(p_a, p_b, ADVISED_POWER) > min(400, rule.most_planned // 12):
         return None
-    found = design.needed_within_limit(p_a, p_b, _ADVISED_POWER)
+    found = design.needed_within_limit(p_a, p_b, ADVISED_POWER)
     return found.steady if found else None
 
 
 def _most_power(n_a: int, n_b: int, p_a: float, p_b: float, level: float) -> float:
-    """Neyman and Pearson's bound, against one common rate. It never falls as the runs grow."""
+    """Neyman and Pearson's bound. It covers fewer runs too, since a test may ignore some."""
     common = (n_a * p_a + n_b * p_b) / (n_a + n_b)
     true_laws, null_laws = [], []
     for n, p in ((n_a, p_a), (n_b, p_b)):
