@@ -80,3 +80,17 @@ def baseline() -> float:
 @cache
 def import_time(module: str) -> float:
     return seconds(lambda: python("-c", f"import {module}"), budget=3)
+
+
+def measured(
+    work: str,
+    run: Callable[[], object],
+    peer_name: str,
+    peer: float,
+    target: float | None = None,
+    tenfold: Callable[[], object] | None = None,
+) -> Row:
+    """A row for `run`, with its memory and, given the same work at ten times the size, growth."""
+    ours = seconds(run, budget=0.5)
+    growth = seconds(tenfold, budget=0) / ours if tenfold else None
+    return Row(work, ours, peer_name, peer, target, megabytes(run), growth)

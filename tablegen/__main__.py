@@ -1,3 +1,4 @@
-from tablegen.cli.main import main
+from tablegen.cli.main import start
 
-main()
+if __name__ == "__main__":
+    start()

@@ -1,6 +1,8 @@
 """Files that are replaced whole or not at all."""
 
 import os
+import platform
+import re
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -11,6 +13,8 @@ from tablegen.basics.errors import InputError
 
 PathLike = str | os.PathLike[str]
 Chunks = Iterable[bytes | memoryview]
+
+_DRAFT_ENDING = re.compile(r"(\d{1,9})\.[0-9a-f]{8}\.part")
 
 
 @contextmanager
@@ -23,7 +27,9 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
                 yield stream
             return
         target = Path(os.path.realpath(path))
-        draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.part")
+        prefix = f".{target.name[:50]}.{platform.node()[:64]}."
+        _remove_abandoned(target.parent, prefix)
+        draft = target.with_name(f"{prefix}{os.getpid()}.{os.urandom(4).hex()}.part")
         if target.exists():
             open(target, "ab").close()  # A rename would ignore write protection.
         try:
@@ -47,6 +53,20 @@ def make_folder(path: PathLike) -> Path:
     with _explained(path):
         os.makedirs(path, exist_ok=True)
     return Path(path)
+
+
+def _remove_abandoned(folder: Path, prefix: str) -> None:
+    """Delete the drafts of a file that killed processes on this machine left; they can be huge."""
+    if os.name != "posix":
+        return
+    with suppress(OSError):
+        for name in os.listdir(folder):
+            found = name.startswith(prefix) and _DRAFT_ENDING.fullmatch(name, len(prefix))
+            try:
+                if found:
+                    os.kill(int(found[1]), 0)  # Signal 0 only asks whether the process lives.
+            except ProcessLookupError:
+                (folder / name).unlink()
 
 
 @contextmanager

@@ -1,9 +1,12 @@
 """The `tablegen` command: dispatch, notes on standard error, and errors without tracebacks."""
 
+import gc
 import io
 import logging
+import os
 import signal
 import sys
+from contextlib import suppress
 
 import click
 
@@ -37,6 +40,25 @@ def cli() -> None:
       tablegen table calibrated --na 1-15 --nb 1-13 -o table.tex
       tablegen report results.csv
     """
+
+
+def start() -> None:
+    """`main`, in a process of its own."""
+    # Collecting while numba and scipy load, and again at exit, would take a fifth of a short run.
+    gc.set_threshold(200_000)
+    # The libraries that would use them get no work that is worth a thread.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        main()
+    except SystemExit as stop:
+        if not stop.code:
+            gc.freeze()
+            raise
+        # Files are in order by now. Do not wait for threads, or for output that has failed.
+        for stream in (sys.stdout, sys.stderr):
+            with suppress(OSError):
+                stream.flush()
+        os._exit(int(stop.code))
 
 
 def main(arguments: list[str] | None = None) -> None:
