@@ -99,7 +99,7 @@ def parse_sizes(sizes: Sizes, name: str, limit: int) -> tuple[int, ...]:
                 raise InputError(f"The range {item} in {name} is reversed. Write {last}-{first}.")
             found.update(range(first, last + 1))
         else:
-            found.add(size(item))
+            found.add(item if type(item) is int and 0 < item <= limit else size(item))
     if not found:
         raise InputError(f"{name} holds no size. Give a list such as 10, 1-15 or 10,20,50-55.")
     return tuple(sorted(found))

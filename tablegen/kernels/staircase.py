@@ -22,6 +22,16 @@ def last_behind(a: int, n_a: int, n_b: int) -> int:
 
 
 @inner
+def _complete_by_mirror(b_max: np.ndarray, done: int) -> None:
+    """At equal sizes, the half of an edge past a + b = n is the image of the half before it."""
+    n, image = len(b_max) - 1, done
+    for a in range(done + 1, n + 1):
+        while image > 0 and b_max[image - 1] >= n - a:
+            image -= 1
+        b_max[a] = n - image
+
+
+@inner
 def trace(
     kind: int, n_b: int, threshold: float, least: np.ndarray, most: np.ndarray, b_max: np.ndarray
 ) -> bool:
@@ -50,6 +60,9 @@ def trace(
             jump *= 2
         stride = (stride + inside - previous) / 2
         b_max[a] = previous = inside
+        if n_a == n_b and a + inside >= n_a:
+            _complete_by_mirror(b_max, a)
+            break
     return doubt
 
 

@@ -90,13 +90,22 @@ def _outcomes(b_max: np.ndarray) -> int:
     return total
 
 
+@inner
+def _first_threshold(kind: int, n_a: int, n_b: int, z: float) -> float:
+    """The statistic of an outcome that the normal law puts on the edge, at a rate near 1/2."""
+    gap = z * (1 / n_a + 1 / n_b) ** 0.5 / 2
+    a = min(int(n_a * (0.5 + gap * n_b / (n_a + n_b))) + 1, n_a)
+    b = max(int(n_b * (a / n_a - gap)), 0)
+    return bounds(kind, a, n_a, min(b, n_b - 1), n_b, -inf, inf, 0.0)[0] - 1e-3
+
+
 @kernel
 def level_rows(
     kind: int,
     both: bool,
     sizes_b: np.ndarray,
     alpha: float,
-    guess: float,
+    z: float,
     rows: np.ndarray,
     too_large: np.ndarray,
     doubts: np.ndarray,
@@ -104,11 +113,12 @@ def level_rows(
     """For each n_b, bisect the statistic's threshold for the last region of size ≤ α.
 
     `rows` hold the level and `too_large` do not. They end one outcome apart, unless a near tie
-    or a size too close to α leaves a doubt. `guess` is a first threshold.
+    or a size too close to α leaves a doubt. `z` is the normal law's critical value.
     """
     n = rows.shape[1] + sizes_b[-1]
     room = np.empty(n), np.empty((first_pieces(n) + DEPTH, 3))
     trial, witness = np.empty(rows.shape[1], np.int32), 0.5
+    guess = _first_threshold(kind, len(trial) - 1, sizes_b[0], z)
     for i in range(len(sizes_b)):
         n_b, small, large = sizes_b[i], rows[i], too_large[i]
         fill(small, -1)

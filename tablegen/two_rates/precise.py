@@ -50,7 +50,7 @@ def log(value: Real) -> float:
     return float(value.context.log(value))
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=4096)
 def statistic(kind: int, outcome: Outcome) -> Real:
     """The probability whose logarithm is the kernels' statistic, or for MINUS_Z, −z |z|."""
     a, n_a, b, n_b = outcome
@@ -82,11 +82,13 @@ def binomial_tail(k: int, n: int, p: Real, mp: Any) -> tuple[Real, Real]:
     """P(X ≥ k) and P(X = k)."""
     q = 1 - p
     term = mp.binomial(n, k) * p**k * q ** (n - k)
+    unit = 1 << mp.prec + 60
+    up = int(p * unit)
     if k >= (n + 1) * p:
-        odds = p / q
-        return _series(term, (odds * (n - j) / (j + 1) for j in range(k, n)), mp), term
-    odds = q / p
-    return 1 + term - _series(term, (odds * j / (n - j + 1) for j in range(k, 0, -1)), mp), term
+        ratios = ((up * (n - j), (unit - up) * (j + 1)) for j in range(k, n))
+        return term * _series(ratios, mp), term
+    ratios = (((unit - up) * j, up * (n - j + 1)) for j in range(k, 0, -1))
+    return 1 + term - term * _series(ratios, mp), term
 
 
 def _context_for(kind: int, outcome: Outcome) -> Any:
@@ -95,15 +97,18 @@ def _context_for(kind: int, outcome: Outcome) -> Any:
     return context(DIGITS + 20 * int(-log10(min(max(-log_value, 1e-300), 1)) / 20 + 0.9))
 
 
-def _series(term: Real, ratios: Iterator[Real], mp: Any) -> Real:
-    """The sum of falling terms; all of them if `mp` is None."""
-    total, negligible = term, term * mp.eps if mp else 0
-    for ratio in ratios:
-        term *= ratio
+def _series(ratios: Iterator[tuple[int, int]], mp: Any, unit: int = 0) -> Real:
+    """1 + r₁ + r₁r₂ + …, for falling terms, in whole numbers since those are quick.
+
+    If `mp` is None the sum is exact, and `unit` must make every term whole.
+    """
+    total = term = unit = unit or 1 << mp.prec + 30
+    for above, below in ratios:
+        term = term * above // below
         total += term
-        if term < negligible:
+        if not term:
             break
-    return total
+    return mp.mpf(total) / unit if mp else Fraction(total, unit)
 
 
 def _max_s(outcome: Outcome, mp: Any) -> Real:
@@ -134,13 +139,10 @@ def _tail(outcome: Outcome, mp: Any) -> Real:
 
 def _falling_tail(outcome: Outcome, mp: Any) -> Real:
     a, n_a, b, n_b = outcome
-    # Started from a whole number, exact terms stay whole, and so are quick.
-    number, first = (mp.mpf, mp.one) if mp else (Fraction, Fraction(comb(n_a, a) * comb(n_b, b)))
     ratios = (
-        number((n_a - a - j) * (b - j)) / ((a + j + 1) * (n_b - b + j + 1))
-        for j in range(min(n_a - a, b))
+        ((n_a - a - j) * (b - j), (a + j + 1) * (n_b - b + j + 1)) for j in range(min(n_a - a, b))
     )
-    return _series(first, ratios, mp) / first * _point(outcome, mp)
+    return _point(outcome, mp) * _series(ratios, mp, 0 if mp else comb(n_a, a) * comb(n_b, b))
 
 
 def _two_tails(outcome: Outcome, mp: Any) -> Real:

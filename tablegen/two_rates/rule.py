@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from fractions import Fraction
 from math import log
+from typing import Any
 
 import numpy as np
 
@@ -79,8 +80,7 @@ class Rule(ABC):
         if alternative != "two-sided" or not self.doubles:
             return self.log_values(canonical(cells), alternative == "two-sided")
         smaller = self.log_values(canonical(cells), False)
-        # The side that is behind has p ≥ 1/4, so it can be the smaller only from there on.
-        if (large := smaller > log(0.25)).any():
+        if (large := _behind_may_be_smaller(smaller, cells[:, 1], cells[:, 3])).any():
             behind = self.log_values(canonical(swapped(cells[large])), False)
             smaller[large] = np.minimum(smaller[large], behind)
         return np.minimum(smaller + log(2), 0.0)
@@ -91,7 +91,7 @@ class Rule(ABC):
         value = float(self.log_values(ahead.canonical().row(), two_sided and not self.doubles)[0])
         if not (two_sided and self.doubles and self.has_pvalue):
             return value
-        if value > log(0.25):
+        if _behind_may_be_smaller(value, ahead.n_a, ahead.n_b):
             value = min(value, self.log_value(ahead, "less"))
         return min(value + log(2), 0.0)
 
@@ -128,3 +128,8 @@ class Rule(ABC):
             f"{runs:,} runs is past the limit of {self.most_runs:,} a side for the rule "
             f"{self.name}. {mend}"
         )
+
+
+def _behind_may_be_smaller(log_ahead: Any, n_a: Any, n_b: Any) -> Any:
+    """The side that is behind has p ≥ 1/4, and at equal sizes it is the less extreme outcome."""
+    return (log_ahead > log(0.25)) & (n_a != n_b)

@@ -1,5 +1,6 @@
 """One sweep for every rule: each pair of sizes is solved once, and mirrored."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from fractions import Fraction
 
@@ -48,11 +49,10 @@ def _jobs(n_a: tuple[int, ...], n_b: tuple[int, ...], batch: int) -> Iterator[Jo
     """Each size, with short lists of the sizes no smaller than it that it is paired with."""
     in_a, in_b = set(n_a), set(n_b)
     either = sorted(in_a | in_b)
-    partners = {(True, False): np.array(n_b), (False, True): np.array(n_a)}
-    partners[True, True] = np.array(either)
+    partners = {(True, False): n_b, (False, True): n_a, (True, True): tuple(either)}
+    arrays = {key: np.array(sizes) for key, sizes in partners.items()}
     for small in either:
-        sizes = partners[small in in_a, small in in_b]
-        sizes = sizes[sizes.searchsorted(small) :]
-        step = max(1, batch // (small + either[-1] // 4))
-        for start in range(0, len(sizes), step):
+        key = small in in_a, small in in_b
+        sizes, step = arrays[key], max(1, batch // (small + either[-1] // 4))
+        for start in range(bisect_left(partners[key], small), len(sizes), step):
             yield small, sizes[start : start + step]

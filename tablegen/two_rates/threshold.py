@@ -23,7 +23,7 @@ class ThresholdRule(Rule):
 
     def threshold(self, alpha: Fraction) -> float:
         """The statistic's value at α."""
-        return log(alpha)
+        return log(alpha.numerator / alpha.denominator)
 
     def precise_value(self, outcome: Outcome, both: bool) -> precise.Real:
         return precise.statistic(self.kind, outcome)

@@ -1,11 +1,11 @@
 """Rules that order the outcomes by a statistic and take the supremum over the common rate."""
 
 from bisect import bisect_left
-from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cmp_to_key
 from itertools import pairwise
+from statistics import NormalDist
 
 import numpy as np
 
@@ -21,7 +21,6 @@ from tablegen.two_rates.threshold import widen
 @dataclass(frozen=True, kw_only=True)
 class UnconditionalRule(Rule):
     kind: int  # a statistic of kernels/statistics.py
-    guess: Callable[[float], float]  # about where the statistic's threshold lies, for a one-sided α
     holds_level: bool = True
     most_runs: int = 1_000_000
     batch: int = 50_000
@@ -41,8 +40,10 @@ class UnconditionalRule(Rule):
         return Rows(rows)
 
     def log_values(self, cells: np.ndarray, both: bool) -> np.ndarray:
-        result = np.empty(len(cells))
-        kernels.log_pvalues(self.kind, both, cells, result)
+        result = np.full(len(cells), np.nan)
+        # Near ties are common in large samples, where a first try would only be work done twice.
+        if cells[0, 1] < 10_000:
+            kernels.log_pvalues(self.kind, both, cells, result)
         for i in np.isnan(result).nonzero()[0]:
             outcome = Outcome(*cells[i].tolist())
             result[i] = log_size(self._as_extreme(outcome), outcome.n_b, both)
@@ -59,8 +60,8 @@ class UnconditionalRule(Rule):
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Staircases that hold α, ones that do not, and whether any lie between the two."""
         small, large = np.empty((2, len(sizes_b), n_a + 1), np.int32)
-        doubts, guess = np.empty(len(sizes_b), bool), self.guess(alpha / (1 + both))
-        kernels.level_rows(self.kind, both, sizes_b, alpha, guess, small, large, doubts)
+        doubts, z = np.empty(len(sizes_b), bool), -NormalDist().inv_cdf(alpha / (1 + both))
+        kernels.level_rows(self.kind, both, sizes_b, alpha, z, small, large, doubts)
         return small, large, doubts
 
     def _as_extreme(self, seen: Outcome) -> np.ndarray:

@@ -1,7 +1,5 @@
 """The unconditional test ordered by the pooled z, or by |z| when two-sided."""
 
-from statistics import NormalDist
-
 from tablegen.kernels.statistics import MINUS_Z
 from tablegen.two_rates.unconditional import UnconditionalRule
 
@@ -11,5 +9,4 @@ BARNARD = UnconditionalRule(
     summary="The exact test ordered by the pooled z.",
     kind=MINUS_Z,
     doubles=False,
-    guess=lambda alpha: NormalDist().inv_cdf(alpha) - 0.1,
 )

@@ -1,7 +1,5 @@
 """The unconditional test ordered by Fisher's one-sided p."""
 
-from math import log
-
 from tablegen.kernels.statistics import FISHER
 from tablegen.two_rates.unconditional import UnconditionalRule
 
@@ -10,5 +8,4 @@ BOSCHLOO = UnconditionalRule(
     title="Boschloo's test",
     summary="The exact test ordered by Fisher's p.",
     kind=FISHER,
-    guess=lambda alpha: log(alpha) + 0.3,
 )

@@ -1,7 +1,5 @@
 """The unconditional test ordered by max S."""
 
-from math import log
-
 from tablegen.kernels.statistics import MAX_S
 from tablegen.two_rates.unconditional import UnconditionalRule
 
@@ -10,5 +8,4 @@ CALIBRATED = UnconditionalRule(
     title="the calibrated max S test",
     summary="The exact test ordered by max S.",
     kind=MAX_S,
-    guess=lambda alpha: log(alpha) - 0.8,
 )

@@ -8,12 +8,14 @@ from tablegen.kernels.lanes import max_s_rows
 from tablegen.kernels.statistics import MAX_S
 from tablegen.two_rates.threshold import ThresholdRule
 
+_LOG_QUARTER = log(0.249)
+
 
 class _Taillard(ThresholdRule):
     def trace(
         self, sizes_b: np.ndarray, threshold: float, rows: np.ndarray, doubts: np.ndarray
     ) -> None:
-        trace = max_s_rows if threshold < log(0.249) else super().trace
+        trace = max_s_rows if threshold < _LOG_QUARTER else super().trace
         trace(sizes_b, threshold, rows, doubts)
 
 
