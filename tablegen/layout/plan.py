@@ -74,7 +74,7 @@ def _needed(plan: PlanNumbers, target: str) -> list[str]:
     first = f"These are the fewest runs that give {target} power."
     if plan.first_n_a < plan.n_a:
         first = (
-            f"{_runs(plan, plan.first_n_a, plan.first_n_b)} first reach {target} power "
+            f"{target} power is first reached with {_runs(plan, plan.first_n_a, plan.first_n_b)} "
             f"({power_text(plan.first_power)}), but some larger numbers fall short again."
         )
     if plan.checked_to == plan.n_a:

@@ -37,8 +37,8 @@ def runs_layout(design: Design, power: float, needed: dict[Rates, Needed | None]
         caption.append(f"Example (marked): {rates} needs {found.steady} runs each.")
     caption.append(
         "Power does not rise steadily with the runs. It holds from the entry $n$ on, as far as was "
-        "checked: for 20 more runs, or twice the root of $n$ if that is more, within the rule's "
-        "size limit. A number in brackets reaches it sooner, but some between the two do not."
+        "checked: for 20 or more further runs, within the rule's size limit. A number in brackets "
+        "reaches it sooner, but some between the two do not."
     )
     if not rule.holds_level:
         caption.append(FLATTERED)

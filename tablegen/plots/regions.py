@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 # Past this many runs the edges run together, and a second panel magnifies them.
 _MOST_DOTTED = 40
-_SEEN = {"marker": "*", "markersize": 13, "linestyle": "", "color": "black", "mfc": "white"}
+_SEEN: dict[str, Any] = {"marker": "*", "ms": 13, "ls": "", "color": "black", "mfc": "white"}
 
 # A label, a staircase, and the outcomes that are rejected past a hole.
 Drawn = tuple[str, np.ndarray, list[tuple[int, int]]]
@@ -142,8 +142,8 @@ def _draw_leads(
         marker = "." if len(a) <= _MOST_DOTTED else ""
         axes.plot(a if by_a else b, lead, linewidth=1.1, marker=marker, **line_style(index))
     # An outcome far from the edges would flatten them again.
-    if seen and 0 < (lead := 100 * seen.lead / (n_a * n_b)) < 2 * axes.get_ylim()[1]:
-        axes.plot(seen.a if by_a else seen.b, lead, **_SEEN)
+    if seen and 0 < (ahead := 100 * seen.lead / (n_a * n_b)) < 2 * axes.get_ylim()[1]:
+        axes.plot(seen.a if by_a else seen.b, ahead, **_SEEN)
     axes.set_xlabel("Successes of A, $a$" if by_a else "Successes of B, $b$")
     axes.set_ylabel("$a/n_a - b/n_b$ (percentage points)")
     axes.locator_params(axis="x", integer=True)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 from math import asin, ceil, isqrt, sqrt
 from statistics import NormalDist
 
@@ -11,16 +11,14 @@ import numpy as np
 
 from tablegen.basics.errors import InputError
 from tablegen.basics.work import in_threads
-from tablegen.two_rates.power import binomial_law
-from tablegen.two_rates.regions import Regions
-from tablegen.two_rates.rule import Rule
-from tablegen.two_rates.sweep import single_region
+from tablegen.two_rates.power import binomial_law, power
+from tablegen.two_rates.rule import Rows, Rule
 
 # Powers are good to about 1e-13, and one that is exactly the target reaches it.
 _SLACK = 1e-12
 ADVISED_POWER = 0.8
-# Regions of up to this many runs in all are kept, for a table whose cells share them.
-_KEPT_RUNS = 2000
+# The cells of a table share their regions, but large ones are not kept in their thousands.
+_KEPT_RUNS = 1000
 
 
 @dataclass(frozen=True)
@@ -40,20 +38,27 @@ class Design:
     alternative: str
     alpha: Fraction
     ratio: Fraction = Fraction(1)
-    _regions: dict[object, Regions] = field(default_factory=dict, compare=False)
+    _rows: dict[tuple[int, int], Rows] = field(default_factory=dict, compare=False, repr=False)
 
     def n_b(self, n_a: int) -> int:
-        return ceil(n_a * self.ratio)
+        return -(-n_a * self.ratio.numerator // self.ratio.denominator)
 
     def power(self, n_a: int, n_b: int, p_a: float, p_b: float) -> float:
         if self.alternative == "less":
             n_a, n_b, p_a, p_b = n_b, n_a, p_b, p_a
-        slot = (n_a, n_b) if n_a + n_b <= _KEPT_RUNS else "the last large one"
-        regions = self._regions.get(slot)
-        if regions is None or regions.n_a + regions.n_b != (n_a, n_b):
-            side = "two-sided" if self.alternative == "two-sided" else "greater"
-            regions = self._regions[slot] = single_region(self.rule, side, self.alpha, n_a, n_b)
-        return regions.power(n_a, n_b, p_a, p_b)
+        if n_a > n_b:
+            n_a, n_b, p_a, p_b = n_b, n_a, 1 - p_b, 1 - p_a
+        # Straight from the rule: at small sizes a sweep costs more than its one region.
+        if (rows := self._rows.get((n_a, n_b))) is None:
+            if n_b > _KEPT_RUNS and len(self._rows) > _KEPT_RUNS:
+                self._rows.clear()
+            rows = self._rows[n_a, n_b] = self.rule.rows(n_a, np.array([n_b]), *self._side)
+        b_max, two_sided = rows.b_max[0].astype(np.int64), self.alternative == "two-sided"
+        return power(b_max, rows.also.get(n_b, ()), n_b, two_sided, p_a, p_b)
+
+    @cached_property
+    def _side(self) -> tuple[bool, Fraction]:
+        return self.rule.side(self.alternative, self.alpha)
 
     def power_at(self, n_a: int, p_a: float, p_b: float) -> float:
         return self.power(n_a, self.n_b(n_a), p_a, p_b)
@@ -94,16 +99,23 @@ class Design:
 
         power_at = partial(self.power_at, p_a=p_a, p_b=p_b)
         start = 1
-        if estimate > min(150, limit) and self.rule.holds_level:
+        if self.rule.holds_level and estimate > 8:
             start = self._first_possible(p_a, p_b, target, min(int(2 * estimate), limit))
         # Where the answer may lie past the limit, look there before the long search.
         hopeless = start > limit or (estimate > limit / 2 and power_at(limit) < target)
         threads = threads if estimate > 150 else 1
-        if hopeless:
-            return None
-        return scan(
-            power_at, target, range(start, limit + 1), min(self.ratio, Fraction(1)), threads
+        window = partial(self._window, rate=(p_a + p_b) / 2)
+        return (
+            None if hopeless else scan(power_at, target, range(start, limit + 1), window, threads)
         )
+
+    def _window(self, n_a: int, rate: float) -> int:
+        """The further runs of A that span a tooth of the saw, which follows the smaller sample."""
+        pace = min(self.ratio, Fraction(1))
+        runs = ceil(n_a * pace)
+        # Where successes or failures are rare, a tooth lasts until about one more is expected.
+        rare = min(round(1 / max(min(rate, 1 - rate), 1e-9)), runs // 3)
+        return ceil(max(tooth(runs), rare) / pace)
 
     def _first_possible(self, p_a: float, p_b: float, target: float, most: int) -> int:
         """A number of runs below which no test that holds the level can have the power."""
@@ -131,25 +143,28 @@ def normal_shift(alternative: str, alpha: Fraction, target: float) -> float:
     return max(NormalDist().inv_cdf(target) - NormalDist().inv_cdf(side), 0.0)
 
 
+def tooth(n: int) -> int:
+    """Runs enough to span a rise and fall of the power, near n runs."""
+    return max(20, 2 * isqrt(n))
+
+
 def scan(
     power_at: Callable[[int], float],
     target: float,
     sizes: range,
-    pace: Fraction = Fraction(1),
+    window: Callable[[int], int] = tooth,
     threads: int = 1,
 ) -> Needed | None:
-    """Try each n until the power has held for longer than a tooth of its saw.
-
-    The teeth follow the smaller sample, which gains `pace` runs with each n.
-    """
-    first = steady = 0
+    """Try each n until the power has held from some n for `window(n)` more."""
+    first = steady = last = 0
     powers = in_threads(power_at, sizes, threads, "Searching", open_ended=True)
-    for n, power in zip(sizes, powers, strict=True):
-        if power < target - _SLACK:
+    for n, chance in zip(sizes, powers, strict=True):
+        if chance < target - _SLACK:
             steady = 0
             continue
-        first, steady = first or n, steady or n
-        if n == sizes[-1] or (n - steady) * pace >= max(20, 2 * isqrt(ceil(steady * pace))):
+        if not steady:
+            first, steady, last = first or n, n, n + window(n)
+        if n in (last, sizes[-1]):
             return Needed(first, steady, n)
     return None
 
@@ -190,7 +205,7 @@ def _most_power(n_a: int, n_b: int, p_a: float, p_b: float, level: float) -> flo
         null_laws.append(binomial_law(n, common)[likely])
     true, null = np.outer(*true_laws).ravel(), np.outer(*null_laws).ravel()
     order = np.argsort(null / true)
-    spent, gained = np.r_[0, null[order].cumsum()], np.r_[0, true[order].cumsum()]
+    spent, gained = (np.concatenate(([0], each[order].cumsum())) for each in (null, true))
     return float(np.interp(level, spent, gained)) + 3e-6  # for the outcomes left out
 
 

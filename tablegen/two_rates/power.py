@@ -32,9 +32,9 @@ def power(
     p_b: float,
 ) -> float:
     """The chance of a rejection, in either half of a two-sided region."""
-    total = 0.0
-    for rate_a, rate_b in ((p_a, p_b), (1 - p_a, 1 - p_b))[: 1 + two_sided]:
-        law_a, law_b = binomial_law(len(b_max) - 1, rate_a), binomial_law(n_b, rate_b)
+    total, laws = 0.0, [binomial_law(len(b_max) - 1, p_a), binomial_law(n_b, p_b)]
+    halves = [laws, [law[::-1].copy() for law in laws]] if two_sided else [laws]
+    for law_a, law_b in halves:
         total += staircase_chance(b_max, law_a, law_b)
         total += sum(law_a[a] * law_b[b] for a, b in also)
     return min(float(total), 1.0)
