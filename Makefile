@@ -4,10 +4,12 @@ NB ?= 1-13
 ALPHA ?= 0.05,0.01
 OUT ?= output
 PAPER ?= a4
+VERDICTS ?= 100
+VALUES ?= 30
 
 BIN := .venv/bin
 
-.PHONY: tables optimal pdf test lint bench
+.PHONY: tables optimal pdf site test lint bench
 
 tables: .venv/has-run
 	@$(BIN)/tablegen build tables --na "$(NA)" --nb "$(NB)" --alpha "$(ALPHA)" --out "$(OUT)"
@@ -17,6 +19,10 @@ optimal: .venv/has-run
 
 pdf: .venv/has-run
 	@$(BIN)/tablegen build pdf --paper "$(PAPER)" --out "$(OUT)"
+
+site: .venv/has-run
+	@if [ -f "$(OUT)/booklet.pdf" ]; then set -- --booklet "$(OUT)/booklet.pdf"; fi; \
+	$(BIN)/tablegen build site --verdicts "$(VERDICTS)" --values "$(VALUES)" --out "$(OUT)/site" "$$@"
 
 test: .venv/has-dev
 	$(BIN)/pytest -n auto

@@ -45,5 +45,23 @@ def pdf(paper: str, out: str) -> None:
     _done(str(path))
 
 
+@build.command()
+@option("--verdicts", "100", "N", "Give verdicts, and intervals, for up to this many runs a side.")
+@option("--values", "30", "N", "Give p-values and max S for up to this many runs a side.")
+@click.option("--booklet", metavar="FILE", help="A PDF to offer, such as output/booklet.pdf.")
+@option("--out", "output/site", "DIR", "The folder.")
+def site(verdicts: str, values: str, booklet: str | None, out: str) -> None:
+    """The look-up site, a folder that needs no server.
+
+    \b
+    Examples:
+      tablegen build site
+      tablegen build site --verdicts 200 --values 50 --out public
+    """
+    from tablegen.publish.site import write_site
+
+    _done(f"the site; open {write_site(out, verdicts, values, booklet)}")
+
+
 def _done(what: str) -> None:
     logging.getLogger("tablegen").info(f"Wrote {what}")

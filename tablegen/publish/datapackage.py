@@ -63,6 +63,17 @@ _COLUMNS: dict[str, dict[str, tuple[str, str]]] = {
         "alpha_two_sided": ("number", "The chance that |t| is above it."),
         "critical": ("number", "The critical value."),
     },
+    "chi2": {
+        "df": ("number", "Degrees of freedom."),
+        "upper_tail": ("number", "The chance that χ² is above the critical value."),
+        "critical": ("number", "The critical value."),
+    },
+    "f": {
+        "alpha": ("number", "The chance that F is above the critical value."),
+        "df1": ("number", "Degrees of freedom of the numerator; may be inf."),
+        "df2": ("number", "Degrees of freedom of the denominator; may be inf."),
+        "critical": ("number", "The critical value."),
+    },
 }
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import tablegen
@@ -20,8 +21,8 @@ from tablegen.publish.datapackage import describe_folder
 from tablegen.two_rates.request import Request
 
 PRINTED = ("md", "tex", "csv")
-_NAMES = {"md": "Markdown", "tex": "LaTeX", "csv": "CSV"}
-_SIDES = {"two-sided": "two-sided", "greater": "one-sided"}
+FORMAT_NAMES = {"md": "Markdown", "tex": "LaTeX", "csv": "CSV"}
+SIDE_NAMES = {"two-sided": "two-sided", "greater": "one-sided"}
 
 # Past these, a file is more than anyone would print or open.
 MOST_PRINTED_SIZE = 50
@@ -41,7 +42,7 @@ class Item:
 
 
 def critical_items(
-    rule: str, n_a: Sizes, n_b: Sizes, alpha: Levels, sides: Any = _SIDES
+    rule: str, n_a: Sizes, n_b: Sizes, alpha: Levels, sides: Any = SIDE_NAMES
 ) -> Iterator[Item]:
     from tablegen.api.critical_values import CriticalValues
 
@@ -49,10 +50,10 @@ def critical_items(
         for level in parse_alphas(alpha):
             request = Request.checked(rule, n_a, n_b, level, side, equal=False, threads=None)
             small = sum(request.n_a) * len(request.n_b) <= MOST_PRINTED_SIZE**3
-            about = f"`{rule}`, {_SIDES[side]}, {percent_text(level)}"
+            about = f"`{rule}`, {SIDE_NAMES[side]}, {percent_text(level)}"
             if not request.rule.holds_level:
-                about = f"`{rule}`, {_SIDES[side]}, {request.rule.criterion(level, side)}"
-            stem = f"{rule}-{_SIDES[side]}-{decimal_text(level)}"
+                about = f"`{rule}`, {SIDE_NAMES[side]}, {request.rule.criterion(level, side)}"
+            stem = f"{rule}-{SIDE_NAMES[side]}-{decimal_text(level)}"
             yield Item(
                 stem, about, CriticalValues(request), PRINTED if small else ("csv",), {"size": True}
             )
@@ -127,15 +128,24 @@ def write_optimal(folder: PathLike) -> list[Item]:
     return items
 
 
-def _write(folder: PathLike, items: list[Item], title: str, introduction: list[str]) -> None:
+def save_items(folder: PathLike, items: list[Item]) -> Path:
+    """Write each item in its formats, and the datapackage.json that describes them."""
     target = make_folder(folder)
-    index = [f"# {title}", "", *introduction, "", "| Table | Files |", "|---|---|"]
     for item in with_progress(items, len(items), "Tables"):
         for format in item.formats:
             item.result.save(
                 target / f"{item.stem}.{format}", **(item.options if format == "csv" else {})
             )
-        links = (f"[{_NAMES[format]}]({item.stem}.{format})" for format in item.formats)
+    described = [(f"{item.stem}.csv", item.about.replace("`", ""), item.schema) for item in items]
+    write_file(target / "datapackage.json", describe_folder(target, described))
+    return target
+
+
+def _write(folder: PathLike, items: list[Item], title: str, introduction: list[str]) -> None:
+    target = save_items(folder, items)
+    index = [f"# {title}", "", *introduction, "", "| Table | Files |", "|---|---|"]
+    for item in items:
+        links = (f"[{FORMAT_NAMES[format]}]({item.stem}.{format})" for format in item.formats)
         index.append(f"| {item.about} | {' · '.join(links)} |")
     index += [
         "",
@@ -143,6 +153,4 @@ def _write(folder: PathLike, items: list[Item], title: str, introduction: list[s
         "a/n_a beats every b/n_b with `b <= b_max`, and −1 means that it beats none. "
         "[datapackage.json](datapackage.json) describes every column and holds the checksums.",
     ]
-    described = [(f"{item.stem}.csv", item.about.replace("`", ""), item.schema) for item in items]
-    write_file(target / "datapackage.json", describe_folder(target, described))
     write_file(target / "README.md", "\n".join(index) + "\n")

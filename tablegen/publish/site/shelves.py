@@ -1,0 +1,86 @@
+"""The tables that the site offers to read and to download, in groups."""
+
+from dataclasses import dataclass
+
+import tablegen
+from tablegen.publish.standard import SIDE_NAMES, Item, critical_items, standard_items
+from tablegen.two_rates.rules import RULES
+
+_MOST_EQUAL = 50
+
+
+@dataclass(frozen=True)
+class Shelf:
+    title: str
+    about: str
+    items: list[Item]
+
+
+def shelves(most: int) -> list[Shelf]:
+    """The standard tables, those of the other rules and those for planning and for means."""
+    n_a, n_b = range(1, min(most, 15) + 1), range(1, min(most, 13) + 1)
+    sizes = f"For up to {n_a[-1]} runs of A and {n_b[-1]} of B."
+    standard = standard_items(n_a, n_b, (0.05, 0.01))
+
+    def named(*starts: str) -> list[Item]:
+        return [item for item in standard if item.stem.startswith(starts)]
+
+    def of_kind(schema: str) -> list[Item]:
+        return [item for item in standard if item.schema == schema]
+
+    others = [
+        item
+        for name, rule in RULES.items()
+        if not named(f"{name}-")
+        for item in critical_items(
+            name, n_a, n_b, 0.05, [side for side in SIDE_NAMES if side in rule.alternatives]
+        )
+    ]
+    runs = tablegen.runs_table()
+    return [
+        Shelf(
+            "Two rates: the calibrated test",
+            f"The test to use for a new comparison: it holds its level. {sizes}",
+            named("calibrated-"),
+        ),
+        Shelf(
+            "Two rates: equal numbers of runs",
+            f"The same test, for up to {min(most, _MOST_EQUAL)} runs each.",
+            [_equal(min(most, _MOST_EQUAL), side) for side in SIDE_NAMES],
+        ),
+        Shelf(
+            "Two rates: Taillard's published rule",
+            "For checking work that cites it. Its true size is often over the nominal one, so "
+            f"each row shows that size. {sizes}",
+            named("taillard-", "max-s"),
+        ),
+        Shelf("Two rates: other rules", sizes, others),
+        Shelf(
+            "Paired runs, and planning",
+            "For two methods run on the same cases, and for an experiment yet to be run.",
+            [
+                *of_kind("mcnemar"),
+                Item("runs", "Runs needed for 80% power, two-sided, 5%", runs, schema="runs"),
+            ],
+        ),
+        Shelf("One rate", "Limits for the rate behind a count.", of_kind("efficiency")),
+        Shelf(
+            "Means and variances",
+            "For measurements rather than counts.",
+            [
+                *of_kind("t"),
+                Item("chi2-quantiles", "Quantiles of χ²", tablegen.chi2_table(), schema="chi2"),
+                Item("f", "Critical values of F", tablegen.f_table(), schema="f"),
+            ],
+        ),
+    ]
+
+
+def _equal(most: int, side: str) -> Item:
+    sizes = range(1, most + 1)
+    return Item(
+        f"calibrated-equal-{SIDE_NAMES[side]}",
+        f"`calibrated`, {SIDE_NAMES[side]}, 5% and 1%",
+        tablegen.critical_values("calibrated", sizes, sizes, (0.05, 0.01), side, equal=True),
+        options={"size": True},
+    )
