@@ -83,10 +83,11 @@ def _judge(
 
 
 @inner
-def _outcomes(b_max: np.ndarray) -> int:
-    total = 0
+def _outcomes(b_max: np.ndarray, n_b: int) -> int:
+    """How many a staircase holds. At equal sizes, mirror images tie and count as one."""
+    total, equal = 0, len(b_max) == n_b + 1
     for a in range(len(b_max)):
-        total += b_max[a] + 1
+        total += min(b_max[a], n_b - a * equal) + 1
     return total
 
 
@@ -124,13 +125,13 @@ def level_rows(
         fill(small, -1)
         fill(large, n_b)
         low, high, threshold, step = -inf, 1.0, guess, 0.4 / len(trial) ** 0.5
-        fewest, most = 0, _outcomes(large)
+        fewest, most = 0, _outcomes(large, n_b)
         while most - fewest > 1 and high - low > 1e-7 * max(1.0, -high):
             if trace(kind, n_b, threshold, small, large, trial):
                 # Any threshold will do, so move off this one.
                 threshold += 4 * margin(threshold) + 1e-12
                 continue
-            count, verdict = _outcomes(trial), HOLDS
+            count, verdict = _outcomes(trial, n_b), HOLDS
             if count == most:
                 verdict = EXCEEDS
             elif count > fewest:
