@@ -17,15 +17,19 @@ _DF1, _DF2 = Math("df₁", r"\mathrm{df}_1"), Math("df₂", r"\mathrm{df}_2")
 
 
 def t_layout(degrees: Sequence[float], alphas: Sequence[Fraction], values: Grid) -> Table:
-    header = (f"{decimal_text(alpha)} / {decimal_text(2 * alpha)}" for alpha in alphas)
+    over = tuple(
+        (name, *(decimal_text(sides * alpha) for alpha in alphas))
+        for sides, name in ((1, "one-sided"), (2, "two-sided"))
+    )
+    header = ("df", *[""] * len(alphas))
     return Table(
         title=("Critical values of Student's ", _T),
         caption=(
-            *("Each column is headed by its one-sided / two-sided level ", _ALPHA, ". "),
+            *("Each column is headed by its one- and two-sided ", _ALPHA, ". "),
             *("Reject when ", _T, " (one-sided) or ", Math("|t|", "|t|"), " (two-sided) "),
             "is at least the entry.",
         ),
-        blocks=(Block(("df", *header), _rows(degrees, values, 3), keyed=True),),
+        blocks=(Block(header, _rows(degrees, values, 3), keyed=True, over=over),),
         notes=(("The row ", _INFINITY, " is the normal law."),) if inf in degrees else (),
         label="t",
     )

@@ -19,16 +19,11 @@ def interval_table(recipe: Recipe, belts: Mapping[int, Limits]) -> Table:
         title=(f"{recipe}, for ", N, f" = {describe_sizes(belts, '–').replace(',', ', ')}"),
         blocks=tuple(_block(recipe, n, belt, places) for n, belt in belts.items()),
         caption=(
-            "Limits of the rate behind ",
-            K,
-            " successes in ",
-            N,
-            " trials, rounded outwards.",
-        ),
-        notes=(
-            ("Beside each ", N, f" is its least coverage: {LEAST_COVERAGE}. {_promise(recipe)}"),
+            *("Limits of the rate behind ", K, " successes in ", N, " trials, rounded outwards. "),
+            *("Beside each ", N, f" is its least coverage: {LEAST_COVERAGE}. {_promise(recipe)}"),
         ),
         label=f"efficiency-{recipe.name}-{recipe.level.percent[:-1].replace('.', '-')}",
+        head=str(recipe),
     )
 
 

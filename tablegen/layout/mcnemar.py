@@ -1,7 +1,7 @@
 """The critical counts of McNemar's test."""
 
 from fractions import Fraction
-from math import exp
+from math import ceil, exp, floor, log10
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from tablegen.layout.wording import NONE, math, prose, sizes_text
 from tablegen.two_rates.paired import PAIRED_TITLES, paired_log_pvalue
 
 _SIDES = {"two-sided": "two-sided", "greater": "one-sided"}
-_ROWS = 25
+_ROWS = 35  # so that 100 rows stand in three blocks, side by side even in a paper
 
 
 def mcnemar_layout(
@@ -28,16 +28,15 @@ def mcnemar_layout(
         losses, n = int(columns[key][i]), sizes[i]
         text = NONE if losses < 0 else str(losses)
         if losses >= 0 and not exact:
-            text += f" ({100 * exp(paired_log_pvalue('mcnemar', key[0], n - losses, losses)):.3g}%)"
+            size = exp(paired_log_pvalue("mcnemar", key[0], n - losses, losses))
+            text += f" ({_size_text(size, key[1])})"
         return Strong(text, boxed=True) if (key, i) == ((side, alpha), example) else text
 
     rows = [(str(n), *(cell(key, i) for key in columns)) for i, n in enumerate(sizes)]
-    header: tuple[Text, ...] = (
-        math("n"),
-        *(f"{percent_text(level)} {_SIDES[name]}" for name, level in columns),
-    )
+    header: tuple[Text, ...] = (math("n"), *(percent_text(level) for _, level in columns))
+    sides = ("", *(_SIDES[name] for name, _ in columns))
     blocks = tuple(
-        Block(header, tuple(rows[start : start + _ROWS]), keyed=True)
+        Block(header, tuple(rows[start : start + _ROWS]), keyed=True, over=(sides,))
         for start in range(0, len(rows), _ROWS)
     )
 
@@ -61,8 +60,8 @@ def mcnemar_layout(
         caption.append("For a one-sided test, A must be chosen before the data are seen.")
     if not exact:
         caption.append(
-            "This form does not hold its level; each entry's true size is in brackets. For a test "
-            "that does, use the exact table."
+            "This form does not hold its level; each entry's true size, rounded up, is in "
+            "brackets. For a test that does, use the exact table."
         )
     return Table(
         prose(f"Critical counts of {PAIRED_TITLES[rule]}, for {sizes_text('n', sizes)}"),
@@ -72,3 +71,9 @@ def mcnemar_layout(
         head=f"{PAIRED_TITLES[rule]}, {' and '.join(_SIDES[name] for name in sorted(names))}, at "
         + ", ".join(dict.fromkeys(percent_text(level) for _, level in columns)),
     )
+
+
+def _size_text(size: float, level: Fraction) -> str:
+    """In per cent, rounded up, to the level's third digit, so that a column's entries line up."""
+    places = 2 - floor(log10(100 * level))
+    return f"{ceil(round(size * 10 ** (places + 2), 6)) / 10**places:.{places}f}%"

@@ -45,6 +45,8 @@ class Block:
     tail: int = 0  # trailing columns about the whole row, repeated like the stub
     keyed: bool = False  # the header and the first column are numbers to look up: print them bold
     key: Text = ""  # what the first column counts, for a running head; its header when empty
+    # Lines above the header, each with a text for every column. Equal neighbours merge into a span.
+    over: tuple[tuple[Text, ...], ...] = ()
 
 
 @dataclass(frozen=True)

@@ -7,14 +7,14 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from tablegen.basics.errors import InputError, choose
+from tablegen.basics.errors import choose
+from tablegen.layout.limits import check_cells
 from tablegen.layout.model import Block, Math, Strong, Superscript, Table, Text
 from tablegen.layout.report_letters import letters
 from tablegen.layout.report_words import findings, label, procedure_text, pvalue_text
 from tablegen.results.comparisons import Comparisons
 from tablegen.results.counts import Counts, Integers
 
-MOST_PRINTED_CELLS = 2_000_000
 _LINE = 80  # characters that fit across a page
 _NOT_RUN = "–"
 _HIGHER, _LOWER = Math("↑", r"\uparrow"), Math("↓", r"\downarrow")
@@ -41,12 +41,7 @@ def report_table(
 ) -> Table:
     """`interval` gives the 95% Clopper–Pearson limits of successes in runs."""
     is_grid = style.layout == "grid"
-    size = found.counts.runs.size if is_grid else 8 * len(found.problem)
-    if size > MOST_PRINTED_CELLS:
-        raise InputError(
-            f"This table has {size:,} cells, past the limit of {MOST_PRINTED_CELLS:,} for print. "
-            "Ask for CSV, or split the file."
-        )
+    check_cells(found.counts.runs.size if is_grid else 7 * len(found.problem))
     title = {
         "counts": "Successes out of runs",
         "rate": "Successes out of runs, and the rate",

@@ -48,8 +48,8 @@ def contents() -> Booklet:
             Part("Two rates: Taillard's published rule", _two_rates("taillard", 15, 13)),
             Part("Two rates: equal numbers of runs", _two_rates("calibrated", 50, 50, "equal")),
             Part("Paired runs", tablegen.mcnemar_table().tables()),
-            Part("Planning", _planning()),
-            Part("One rate", tablegen.efficiency_table(range(1, 21)).tables()),
+            Part("Planning: runs needed for the calibrated test at 5%", _planning()),
+            Part("One rate", _intervals()),
             Part("Two means", tablegen.t_table().tables()),
         ),
     )
@@ -70,6 +70,12 @@ def _planning() -> tuple[Table, ...]:
         for power in (0.8, 0.9)
     )
     return tuple(table for each in found for table in each.tables())
+
+
+def _intervals() -> tuple[Table, ...]:
+    sizes = range(1, 25)  # two pages a table
+    exact = tablegen.efficiency_table(sizes)
+    return (*exact.tables(), *tablegen.efficiency_table(sizes, "shortest", "1sigma").tables())
 
 
 def _guide() -> tuple[Section, ...]:
@@ -102,13 +108,16 @@ def _guide() -> tuple[Section, ...]:
             "which they agree, count the wins of each among the rest, and use McNemar's test.",
         ),
         "Before the experiment": (
-            "The planning table gives the number of runs that each method needs for a good chance "
+            "The planning tables give the number of runs that each method needs for a good chance "
             "of detecting a difference between two supposed rates.",
         ),
         "One rate, or two means": (
-            "For $K$ successes in $N$ trials, the table of intervals gives limits for the rate, or "
-            "efficiency, behind them. For measurements rather than counts, compute $t$ and compare "
-            "it with the table of Student's $t$.",
+            "For $K$ successes in $N$ trials, the tables of intervals give limits for the rate, or "
+            "efficiency, behind them. The Clopper–Pearson interval holds the true rate at least "
+            "95% of the time. The shortest posterior interval at 1 sigma is the error bar for a "
+            "measured efficiency, and makes no such promise.",
+            "For measurements rather than counts, compute $t$ and compare it with the table of "
+            "Student's $t$.",
         ),
         "What a verdict does not say": (
             "“Not significant” does not mean “equal”: small samples miss large differences. Each "

@@ -17,5 +17,5 @@ def render(booklet: Booklet, paper: str) -> str:
         paper=paper,
         page=page,
         tex=inline,
-        pages=lambda table: on_own_pages(table, page),
+        pages=lambda part: on_own_pages(part.tables, page, part.title),
     )

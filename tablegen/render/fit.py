@@ -6,13 +6,14 @@ Lengths are in TeX points.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
-from math import ceil, inf
+from math import inf
 
 from tablegen.basics.errors import InputError
 from tablegen.layout.limits import MEND
 from tablegen.layout.model import Block, Strong, Table, Text
 from tablegen.render import measure
-from tablegen.render.text import group_starts
+from tablegen.render.cuts import even_runs, full_runs
+from tablegen.render.text import alignment, group_starts, spans
 
 GROUP_SPACE = 3.0  # above every fifth row
 KEY_SPACE = 2.0  # more between the cells and a keyed block's stub or tail
@@ -20,6 +21,7 @@ ACROSS = 11.0  # least between pieces side by side
 DOWN = 9.0  # between bands of pieces
 CONTINUED = " (continued)"
 _RULES = 9.0  # the three rules of a piece, with their space
+_SPAN_RULE = 3.5
 _WRAPS = (inf, 24, 18, 13, 10, 7, 5)  # column widths to try, in ems
 _LONGEST_WORD = 10  # ems; a longer word may be broken
 
@@ -28,6 +30,7 @@ _LONGEST_WORD = 10  # ems; a longer word may be broken
 class Page:
     width: float
     height: float
+    least_leading: float = 9  # for rows of small whole numbers
 
 
 @dataclass(frozen=True)
@@ -37,8 +40,7 @@ class Style:
     gap: float  # between columns
 
 
-# Roomiest first. The last two are for blocks of small whole numbers only.
-_STYLES = (Style(9, 11, 12), Style(9, 11, 8), Style(8, 9.6, 7), Style(8, 9.2, 5), Style(8, 9, 3.6))
+_STYLES = (Style(9, 11, 12), Style(9, 11, 8), Style(8, 9.6, 7))  # roomiest first
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,7 @@ class Fit:
     style: Style
     bands: list[list[Piece]]
     pages: int
+    height: float  # of what stands on the last page
     splits: int  # how often a block's columns are cut
     wrapped: bool  # some cell takes more than one line
 
@@ -75,7 +78,7 @@ def fit(table: Table, page: Page, above: float, below: float) -> Fit:
     """
     grids = [_Grid(block) for block in table.blocks]
     dense = all(grid.block.keyed and grid.widest_cell < 3 for grid in grids)
-    styles = _STYLES if dense else _STYLES[:3]
+    styles = [*_STYLES, *[Style(8, 9.2, 5), Style(8, page.least_leading, 3.6)] * dense]
     fits = [_set(grids, style, page, above, below) for style in styles]
     return min(fits, key=lambda fit: (fit.pages, fit.splits, fit.wrapped))
 
@@ -103,7 +106,7 @@ def _set(grids: Sequence["_Grid"], style: Style, page: Page, above: float, below
         if used + height > page.height:
             pages, used = pages + int(max(1, height // page.height)), 0.0
         used += height
-    return Fit(style, bands, pages, splits, wrapped)
+    return Fit(style, bands, pages, used, splits, wrapped)
 
 
 class _Grid:
@@ -120,13 +123,22 @@ class _Grid:
         self.natural: list[float] = []
         self.least: list[float] = []
         self.ragged = False  # some cells are blank, as in a triangle
+        sides = alignment(block)
         for j, (head, *cells) in enumerate(zip(block.header, *block.rows, strict=True)):
             distinct = set(cells)
             self.ragged |= block.keyed and j in self.body and "" in distinct
+            lined_up = sum(measure.figures_and_marks(distinct)) if sides[j] == "c" else 0
             distinct.add(head)
-            self.natural.append(max(map(measure.width, distinct)))
+            self.natural.append(max(lined_up, *map(measure.width, distinct)))
             longest = max(max(measure.words(cell)) for cell in distinct)
             self.least.append(min(longest, _LONGEST_WORD))
+        self.overhang = 0.0  # how far a span can reach past its columns once a split parts them
+        for text, under in (span for line in block.over for span in spans(line, self.all)):
+            whole = measure.width(text)
+            for j in under:
+                self.natural[j] = max(self.natural[j], whole / len(under))
+                self.least[j] = max(self.least[j], whole / len(under))
+                self.overhang = max(self.overhang, whole - self.natural[j])
         self.widest_cell = max((self.natural[j] for j in self.body), default=0)
 
     def spaced(self, rooms: Sequence[float]) -> set[int]:
@@ -173,10 +185,13 @@ class _Grid:
     def column_runs(
         self, body: Sequence[int], rooms: Sequence[float], style: Style, width: float
     ) -> list[list[int]]:
-        """The fewest runs of columns that fit, as even as may be, each with stub and tail."""
+        """The fewest runs of columns that fit, each with stub and tail."""
         room = width - self.width(self.stub + self.tail, rooms, style)
         widths = [rooms[j] * style.size + style.gap for j in body]
-        runs = _even_runs(widths, room)
+        if sum(widths) > room:
+            room -= 2 * self.overhang * style.size
+        # In a triangle, the fuller the first run, the fewer rows the next one has.
+        runs = full_runs(widths, room) if self.ragged else even_runs(widths, room)
         return [[*self.stub, *(body[i] for i in run), *self.tail] for run in runs]
 
     def lines(
@@ -225,6 +240,7 @@ class _Grid:
             lines += measure.lines(Strong(title), width / style.size)
         spaced = self.starts.intersection(rows[1:])
         height = lines * style.leading + GROUP_SPACE * len(spaced) + _RULES
+        height += len(self.block.over) * (style.leading + _SPAN_RULE)
         if height > space.height:
             raise InputError(f"One row of the table is taller than a page. {MEND}")
         return Piece(self.block, rows, columns, rooms, spaced, title, width, height)
@@ -253,27 +269,5 @@ class _Grid:
             fits = tops[end] - tops[cuts[-1]] <= room / 2
             cuts += [end] if fits else range(cuts[-1] + 1, end + 1)
         groups = [tops[end] - tops[start] for start, end in pairwise(cuts)]
-        runs = _even_runs(groups, room, across)
+        runs = even_runs(groups, room, across)
         return [range(cuts[run.start], cuts[run.stop]) for run in runs]
-
-
-def _even_runs(lengths: Sequence[float], room: float, multiple: int = 1) -> list[range]:
-    """Cut into the fewest runs that fit, rounded up to a multiple, with the longest least."""
-
-    def greedy(limit: float) -> list[range]:
-        cuts, used = [0], 0.0
-        for i, length in enumerate(lengths):
-            if used and used + length > limit:
-                cuts.append(i)
-                used = 0.0
-            used += length
-        return [range(start, end) for start, end in pairwise([*cuts, len(lengths)])]
-
-    if multiple == 1 and sum(lengths) <= room:
-        return [range(len(lengths))]
-    count = ceil(len(greedy(room)) / multiple) * multiple
-    low, high = 0.0, room
-    while high - low > 4:
-        middle = (low + high) / 2
-        low, high = (low, middle) if len(greedy(middle)) <= count else (middle, high)
-    return greedy(min(high + GROUP_SPACE, room))

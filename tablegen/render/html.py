@@ -8,7 +8,15 @@ from html import escape
 from tablegen.layout.limits import check_tables
 from tablegen.layout.model import Block, Math, Raw, Strong, Superscript, Table, Text
 from tablegen.render.shells import TEMPLATES, fill
-from tablegen.render.text import alignment, asides, group_starts, one_line, plain
+from tablegen.render.text import (
+    alignment,
+    asides,
+    figure_and_mark,
+    group_starts,
+    one_line,
+    plain,
+    spans,
+)
 
 _SUBSCRIPT = re.compile(r"_([^\W_]+)")
 _VARIABLE = re.compile(r"(?<![\w&/<])[A-Za-z](?![^\W_])")
@@ -56,7 +64,8 @@ def inline(text: Text) -> str:
             return escape(one_line(text), quote=False)
         case Math():
             slanted = _VARIABLE.sub(r"<var>\g<0></var>", inline(text.plain))
-            return _SUBSCRIPT.sub(r"<sub>\1</sub>", slanted)
+            formula = _SUBSCRIPT.sub(r"<sub>\1</sub>", slanted)
+            return f'<span class="formula">{formula}</span>' if " " in text.plain else formula
         case Raw():
             return text.text
         case Strong():
@@ -74,8 +83,10 @@ def _grid(block: Block) -> Iterator[str]:
     ):
         classes = [side] * (side != "r") + ["aside"] * (j in asides(block))
         tag, scope = ("th", ' scope="row"') if j < block.stub else ("td", "")
-        written = {cell: _cell(cell, tag, scope, classes) for cell in set(cells[1:])}
-        head = _cell(cells[0], "th", ' scope="col"', classes)
+        distinct = set(cells[1:])
+        contents = _lined_up(distinct) if side == "c" else {cell: cell for cell in distinct}
+        written = {cell: _cell(cell, tag, scope, classes, contents[cell]) for cell in distinct}
+        head = _cell(cells[0], "th", ' scope="col"', classes, cells[0])
         columns.append([head, *(written[cell] for cell in cells[1:])])
     header, *rows = map("".join, zip(*columns, strict=True))
     starts = group_starts(block)
@@ -85,13 +96,39 @@ def _grid(block: Block) -> Iterator[str]:
     yield '<table class="keyed">' if block.keyed else "<table>"
     if block.title:
         yield f"<caption>{inline(block.title)}</caption>"
-    yield f"<thead><tr>{header}</tr></thead>\n<tbody>"
+    over = "".join(f'<tr class="over">{"".join(_spans(block, line))}</tr>' for line in block.over)
+    yield f"<thead>{over}<tr>{header}</tr></thead>\n<tbody>"
     for i, row in enumerate(rows):
         yield f'<tr class="group">{row}</tr>' if i in starts else f"<tr>{row}</tr>"
     yield "</tbody>\n</table>\n</div>"
 
 
-def _cell(text: Text, tag: str, scope: str, classes: list[str]) -> str:
+def _spans(block: Block, line: Sequence[Text]) -> Iterator[str]:
+    for text, under in spans(line, range(len(line))):
+        if under[0] < block.stub:
+            role = ' scope="row" class="aside"'
+        else:
+            role = ' scope="col"' + ' class="c span"' * bool(block.header[under[0]])
+        yield f'<th colspan="{len(under)}"{role}>{inline(text)}</th>'
+
+
+def _lined_up(cells: set[Text]) -> dict[Text, Text]:
+    """A centred column's figures end in line, and their marks hang beyond them."""
+    parts = {cell: figure_and_mark(cell) for cell in cells}
+    widths = [max((len(plain(pair[i])) for pair in parts.values()), default=0) for i in (0, 1)]
+    return {
+        cell: Raw(
+            "".join(
+                f'<span class="{name}" style="min-width:{width}ch">{inline(part)}</span>'
+                for name, part, width in zip(("count", "hung"), pair, widths, strict=True)
+                if width
+            )
+        )
+        for cell, pair in parts.items()
+    }
+
+
+def _cell(text: Text, tag: str, scope: str, classes: list[str], content: Text) -> str:
     names = " ".join(classes + ["long"] * (len(plain(text)) > _LONGEST_UNWRAPPED))
     attributes = scope + (f' class="{names}"' if names else "")
-    return f"<{tag}{attributes}>{inline(text)}</{tag}>"
+    return f"<{tag}{attributes}>{inline(content)}</{tag}>"

@@ -3,11 +3,13 @@
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from math import inf
 
 from tablegen.basics.errors import InputError
 from tablegen.layout.limits import MEND, MOST_PAGES, check_tables
 from tablegen.layout.model import Math, Table, Text
 from tablegen.render import measure
+from tablegen.render.cuts import even_runs
 from tablegen.render.fit import ACROSS, DOWN, Fit, Page, Piece, Style, band_width, fit
 from tablegen.render.shells import TEMPLATES, fill
 from tablegen.render.tabular import KEY_FONT, tabular
@@ -16,14 +18,17 @@ from tablegen.render.tex_text import LUALATEX, beyond_pdflatex, inline
 # The least that `article` gives, from 10 to 12 pt, on A4 or Letter, less a margin for error.
 _COLUMN = Page(218, 530)
 _TEXT_BLOCK = Page(340, 530)
-# Our own documents: 18 mm at the sides.
-PAPERS = {"a4": Page(495, 740), "letter": Page(511, 690)}
+_TWO_COLUMNS = Page(450, 530)
+# Our own documents: 18 mm at the sides. Closer rows give Letter the same page breaks as A4.
+PAPERS = {"a4": Page(495, 740), "letter": Page(511, 696, least_leading=8.4)}
+_BETWEEN_TABLES = 30
 
 # TeX holds a whole paragraph in memory.
 _CELLS_IN_A_PARAGRAPH = 4000
 # LaTeX stops at 52, the paper's own included.
 _MOST_WAITING_FLOATS = 20
 _PROSE = r"\fontsize{9}{11}\selectfont"
+_PROSE_EM = 8.4  # Running text at 9 pt is narrower than `measure` allows for.
 _SETTINGS = (
     r"\fontsize{8}{9}\selectfont\csname check@mathfonts\endcsname % Subscripts are 8 pt too."
     "\n"
@@ -31,6 +36,8 @@ _SETTINGS = (
     r" \scriptfont2=\the\textfont2}}"
     "\n"
     r"\normalsize\frenchspacing\parindent=0pt \parskip=0pt \emergencystretch=4em \tolerance=9999"
+    "\n"
+    r"\relpenalty=9999 \binoppenalty=9999"
     "\n"
     r"\def\arraystretch{1}\aboverulesep=1.2pt \belowrulesep=1.8pt \abovetopsep=1pt"
 )
@@ -49,22 +56,35 @@ def render(tables: Sequence[Table], standalone: bool = False) -> str:
 
 def document(tables: Sequence[Table]) -> str:
     """A whole A4 document."""
-    body = [on_own_pages(table, PAPERS["a4"]) for table in tables]
+    body = list(on_own_pages(tables, PAPERS["a4"]))
     foreign = any(map(beyond_pdflatex, body))
     return fill("document.tex", paper="a4", page=PAPERS["a4"], tables=body, foreign=foreign)
 
 
-def on_own_pages(table: Table, page: Page) -> str:
-    """A table for a document built on templates/base.tex, whose page is known."""
-    fitted = _fit(table, page, in_a_paper=False)
-    lines = [rf"\tablehead{{{inline(table.head or table.title)}}}", *_caption(table), _type(fitted)]
+def on_own_pages(tables: Sequence[Table], page: Page, topic: Text = "") -> Iterator[str]:
+    """For a document built on templates/base.tex: what stands between one new page and the next.
+
+    That is one table, or several short ones, whose running head then names their `topic`.
+    """
+    fits = [_fit(table, page, in_a_paper=False) for table in tables]
+    heights = [each.height + _BETWEEN_TABLES if each.pages == 1 else inf for each in fits]
+    for run in filter(None, even_runs(heights, page.height + _BETWEEN_TABLES)):
+        first, alone = tables[run[0]], len(run) == 1
+        head = inline((first.head or first.title) if alone else topic)
+        bodies = (_set(tables[i], fits[i], page, alone) for i in run)
+        between = f"\\vskip{_BETWEEN_TABLES}pt minus 12pt\n"
+        yield f"\\tablehead{{{len(run)}}}{{{head}}}\n{between.join(bodies)}"
+
+
+def _set(table: Table, fitted: Fit, page: Page, alone: bool) -> str:
+    lines = [*_caption(table, page), _type(fitted)]
     for number, band in enumerate(fitted.bands):
         lines += [
             r"\nobreak" * (number == 0) + rf"\vskip{DOWN:g}pt\nointerlineskip",
             _band(band, fitted.style, page.width),
-            _marks(band[0], band[-1]),
+            _marks(band[0], band[-1]) if alone else r"\markboth{}{}",
         ]
-    return _group([r"\def\@captype{table}", *lines, *_notes(table)], in_a_paper=False)
+    return _group([r"\def\@captype{table}", *lines, *_notes(table, page)], in_a_paper=False)
 
 
 def _band(band: Sequence[Piece], style: Style, width: float) -> str:
@@ -118,22 +138,36 @@ def _fragment(table: Table) -> str:
         return _float(table, fitted, "table")
     wide = _fit(table, _TEXT_BLOCK, in_a_paper=True)
     if wide.pages == 1:
-        return _float(table, wide, "table*")
+        source = _float(table, wide, "table*")
+    else:
+        source = _running(table, fitted if narrow else wide, narrow)
+    if wide.splits:
+        widest = _fit(table, _TWO_COLUMNS, in_a_paper=True)
+        if widest.pages == 1 and widest.splits < wide.splits:
+            return (
+                f"\\ifdim\\textwidth<{_TWO_COLUMNS.width}pt\n{source}"
+                "\\else % The same table in fewer pieces, for a wide page.\n"
+                f"{_float(table, widest, 'table*')}\\fi\n"
+            )
+    return source
+
+
+def _running(table: Table, fitted: Fit, narrow: bool) -> str:
     # A float still waiting would land in the middle of this table.
     lines = [
         r"\ifx\@deferlist\@empty\else\clearpage\fi",
         r"\def\@captype{table}\addvspace{\bigskipamount}",
     ]
     if not narrow:
-        fitted = wide
         lines.insert(0, r"\if@twocolumn\onecolumn\aftergroup\twocolumn\fi")
     # The box keeps the caption in one piece, and \nobreak keeps it with the first band.
-    lines += [r"\vbox{", *_caption(table), r"}\nobreak"]
-    return _group([*lines, *_flow(fitted), *_notes(table), r"\bigskip"])
+    lines += [r"\vbox{", *_caption(table, _COLUMN), r"}\nobreak"]
+    return _group([*lines, *_flow(fitted), *_notes(table, _COLUMN), r"\bigskip"])
 
 
 def _float(table: Table, fitted: Fit, environment: str) -> str:
-    body = _group([*_caption(table), *_flow(fitted), *_notes(table)])
+    page = _COLUMN if environment == "table" else _TEXT_BLOCK
+    body = _group([*_caption(table, page), *_flow(fitted), *_notes(table, page)])
     return f"\\begin{{{environment}}}[htbp]\n{body}\\end{{{environment}}}\n"
 
 
@@ -170,15 +204,20 @@ def _fit(table: Table, page: Page, in_a_paper: bool) -> Fit:
 
 
 def _prose_height(text: Text, page: Page) -> float:
-    # Running text at 9 pt is narrower than `measure` allows for.
-    return 11 * measure.lines(text, page.width / 8.4) if text else 0
+    return 11 * measure.lines(text, page.width / _PROSE_EM) if text else 0
 
 
-def _caption(table: Table) -> list[str]:
+def _paragraph(text: Text, page: Page) -> str:
+    """A single line is centred, like the grid that it belongs to."""
+    centring = r"\centering " * (measure.lines(text, page.width / _PROSE_EM) == 1)
+    return rf"{{{centring}{inline(text)}\par}}"
+
+
+def _caption(table: Table, page: Page) -> list[str]:
     label = rf"\label{{tab:{table.label}}}" if table.label else ""
     lines = [rf"\caption{{{inline(table.title)}}}{label}"]
     if table.caption:
-        lines.append(rf"\nobreak\smallskip{{{_PROSE} {inline(table.caption)}\par}}")
+        lines.append(rf"\nobreak\smallskip{{{_PROSE}{_paragraph(table.caption, page)}}}")
     return lines
 
 
@@ -188,8 +227,8 @@ def _type(fitted: Fit) -> str:
     return rf"{font}\tabcolsep={style.gap / 2:g}pt\relax"
 
 
-def _notes(table: Table) -> list[str]:
-    notes = [rf"\smallskip {inline(note)}\par" for note in table.notes]
+def _notes(table: Table, page: Page) -> list[str]:
+    notes = [rf"\smallskip{_paragraph(note, page)}" for note in table.notes]
     return [rf"\nobreak\smallskip{_PROSE}", *notes] if notes else []
 
 

@@ -81,9 +81,8 @@ def _paragraph(text: Text) -> str:
 
 def _grid(block: Block) -> str:
     columns = []
-    for cells, side in zip(
-        zip(block.header, *block.rows, strict=True), alignment(block), strict=True
-    ):
+    header = (_heading(block, j) for j in range(len(block.header)))
+    for cells, side in zip(zip(header, *block.rows, strict=True), alignment(block), strict=True):
         written = {cell: inline(cell) for cell in set(cells)}
         width = max(2 + (side == "c"), *map(terminal_width, written.values()))
         padded = {cell: _pad(text, width, side) for cell, text in written.items()}
@@ -92,6 +91,13 @@ def _grid(block: Block) -> str:
         column.insert(1, left + "-" * (width - len(left + right)) + right)
         columns.append(column)
     return "\n".join(f"| {' | '.join(row)} |" for row in zip(*columns, strict=True))
+
+
+def _heading(block: Block, column: int) -> Text:
+    """Markdown has one header line, so it takes the words of those above."""
+    above = block.over if column >= block.stub else ()
+    texts = [line[column] for line in (*above, block.header) if line[column]]
+    return tuple(part for text in texts for part in (" / ", text))[1:]
 
 
 def _pad(text: str, width: int, side: str) -> str:

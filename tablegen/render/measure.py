@@ -5,10 +5,11 @@ The widths are those of the 8 pt design, which is wider than the larger ones and
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 
 from tablegen.layout.model import Math, Raw, Strong, Superscript, Text
-from tablegen.render.text import one_line, terminal_width
+from tablegen.render.text import figure_and_mark, one_line, terminal_width
 
 _WIDTHS = {
     character: width
@@ -59,6 +60,12 @@ def words(text: Text) -> tuple[float, ...]:
 def width(text: Text) -> float:
     stretches = words(text)
     return sum(stretches) + _SPACE * (len(stretches) - 1)
+
+
+def figures_and_marks(cells: Iterable[Text]) -> tuple[float, float]:
+    """The widths of a column's widest figure and of its widest mark."""
+    figures, marks = zip(("", ""), *map(figure_and_mark, cells), strict=True)
+    return max(map(width, figures)), max(map(width, marks))
 
 
 @lru_cache(maxsize=4096)

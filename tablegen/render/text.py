@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable, Sequence
+from itertools import groupby
 
 from tablegen.layout.model import Block, Math, Raw, Strong, Superscript, Text
 
@@ -27,6 +29,19 @@ def plain(text: Text) -> str:
 
 def alignment(block: Block) -> str:
     return block.align or "r" * len(block.header)
+
+
+def spans(line: Sequence[Text], columns: Iterable[int]) -> list[tuple[Text, list[int]]]:
+    """Each text of a line above the header, with those of `columns` that it stands over."""
+    return [(text, list(under)) for text, under in groupby(columns, line.__getitem__)]
+
+
+def figure_and_mark(cell: Text) -> tuple[Text, Text]:
+    """A cell without its closing superscript, and that superscript."""
+    match cell:
+        case (figure, Superscript() as mark):
+            return figure, mark
+    return cell, ""
 
 
 def asides(block: Block) -> set[int]:

@@ -2,6 +2,7 @@
 
 import random
 import re
+import subprocess
 
 import pytest
 
@@ -99,6 +100,42 @@ def test_later_pages_name_the_table_and_their_rows(program, tmp_path):
     rows = re.findall(r"^ *(r\d+) ", "\n".join(rest), re.MULTILINE)
     assert head.startswith("Table 1. Numbers")
     assert head.endswith(f"i = {rows[0]} to i = {rows[-1]}")
+
+
+def test_short_tables_share_a_page_and_a_long_one_starts_its_own(pdflatex, program):
+    program("pdftotext")
+    pages = pdf_pages(pdflatex(latex.render([*[SHAPES[0]] * 3, numbered(90, 12), SHAPES[0]], True)))
+    assert [re.findall(r"Table (\d)", page) for page in pages] == [[*"123"], ["4"], ["4"], ["5"]]
+
+
+@pytest.mark.parametrize(("options", "pieces"), [("", 2), ("twocolumn,a4paper", 1)])
+def test_a_wide_table_is_split_only_where_the_page_is_narrow(pdflatex, program, options, pieces):
+    program("pdftotext")
+    text = "".join(pdf_pages(pdflatex(latex.render([numbered(3, 15)]), options)))
+    assert text.count("r0") == pieces and text.count("Table 1") == 1
+
+
+@pytest.mark.parametrize("options", ["", "twocolumn"])
+def test_each_piece_of_a_split_keeps_its_spans(pdflatex, options):
+    names = [f"The span over group {j // 7}" for j in range(42)]
+    source = latex.render([numbered(3, 42, keyed=True, over=(("", *names),))])
+    assert pdflatex(source, options).exists()
+    pieces = re.findall(r"\\toprule\n(.*)\n.*\n(.*)", source)
+    assert len(pieces) > 3
+    for over, header in pieces:
+        spans = re.findall(r"multicolumn\{(\d+)\}.*?group (\d)", over)
+        groups = [int(group) for count, group in spans for _ in range(int(count))]
+        assert groups == [int(j) // 7 for j in re.findall(r"c(\d+)", header)]
+
+
+def test_marks_hang_so_that_counts_end_in_line(pdflatex, program):
+    cells = ["3/20", ("15/20", Superscript("abc")), (Strong("20/20"), Superscript("a"))]
+    block = Block(("name", "A long heading"), tuple(("x", cell) for cell in cells), align="lc")
+    path = pdflatex(latex.render([Table("T", (block,))]))
+    program("pdftotext")
+    words = subprocess.check_output(["pdftotext", "-bbox", path, "-"], text=True)
+    ends = [float(end) for end in re.findall(r'xMax="([\d.]+)"[^>]*>\d+/20<', words)]
+    assert len(ends) == 3 and max(ends) - min(ends) < 0.1
 
 
 def test_without_tex_it_says_what_to_install(monkeypatch, tmp_path):
