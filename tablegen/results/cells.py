@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+SAMPLE_ROWS = 500  # enough to see what a column holds
+
 _NOTHING = {"", "-", "--", "---", "–", "—", "−", "?", "na", "n/a", "n.a.", "#n/a", "<na>", "nan"}
 _NOTHING |= {"null", "none"}
 _PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
@@ -42,6 +44,22 @@ def plain_number(text: str, mark: str) -> str | None:
         text = text.replace(grouped[1], "")
     text = text.replace(",", ".")
     return text if _PLAIN.fullmatch(text) else None
+
+
+def leading_number(text: str, mark: str) -> str | None:
+    """As `plain_number`, but also the 9 of `9/10` and the 90 of `90%`."""
+    return plain_number(text.partition("/")[0].removesuffix("%").strip(), mark)
+
+
+def last_digit(number: str) -> float:
+    """The unit of a plain number's last digit: 0.01 for `2.50`."""
+    digits, _, exponent = number.lower().partition("e")
+    return float(f"1e{exponent[:9] or 0}") * 0.1 ** len(digits.partition(".")[2])
+
+
+def has_two_readings(text: str, mark: str) -> bool:
+    """Whether `mark` may be either the decimal or the thousands mark, as in `1,234`."""
+    return mark in text and bool(_TWO_WAYS.fullmatch(text))
 
 
 def why_no_number(text: str) -> str:

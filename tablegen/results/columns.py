@@ -4,6 +4,7 @@ import re
 import shlex
 from collections.abc import Iterable
 
+from tablegen.basics import inputs
 from tablegen.basics.errors import InputError
 from tablegen.results.sheet import Sheet, listing
 
@@ -25,7 +26,12 @@ USUAL = {
 }
 # These often mean something else, such as a problem's size, so they count only as a last resort.
 LOOSE = {"success": "k|result|outcome|ok", "runs": "n|total"}
-NO_METHOD = "n|total|sum|mean|average|avg|best|size|dim|dimensions?|time"
+# Columns that are computed from the results, or that describe a problem.
+SUMMARY = (
+    r"(grand_|row_)?(total|sum|mean|average|avg|median)(_\w+)?|all|overall|best|worst|min|max|sd"
+    r"|std|diff|difference|delta|gain|improvement|rank|p_?value"
+)
+NO_METHOD = rf"{SUMMARY}|n|size|dim|dimensions?|optimum|(\w+_)?(time|seconds|runs|trials)"
 REMARKS = r"(note|comment|remark|description)s?|column_\d+"
 
 
@@ -41,7 +47,7 @@ class FreeColumns:
         known = {column.casefold() for column in self.sheet.columns}
         found = [
             self.sheet.find(name)
-            for item in map(str, listed(names))
+            for item in name_list(names)
             for name in ([item] if item.strip().casefold() in known else item.split(","))
         ]
         for column in found:
@@ -80,10 +86,11 @@ def is_named(column: str, pattern: str) -> bool:
     return bool(re.fullmatch(pattern, re.sub(r"[\W_]+", "_", column.casefold()).strip("_")))
 
 
-def listed(names: Names) -> list[str]:
+def name_list(names: Names) -> list[str]:
+    """Unlike `inputs.listed`, this keeps a name with commas whole."""
     if names is None:
         return []
-    return list(names) if isinstance(names, Iterable) and not isinstance(names, str) else [names]
+    return [names] if isinstance(names, str) else [str(name) for name in inputs.listed(names)]
 
 
 def quoted(columns: list[str]) -> str:

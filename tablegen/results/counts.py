@@ -15,10 +15,10 @@ from tablegen.results.matching import MatchedRuns
 from tablegen.results.outcomes import OutcomeReader, one_run
 from tablegen.results.roles import Choices, Roles, assign_roles
 from tablegen.results.sheet import Labels, Sheet, listing
+from tablegen.results.summaries import leave_out_summaries, refuse_unlabelled_summary
 
 MOST_CELLS = 10**7
 
-_TOTAL = re.compile(r"(grand )?totals?:?|sum|all|overall", re.IGNORECASE)
 _log = logging.getLogger("tablegen")
 
 Integers = NDArray[np.int64]
@@ -39,7 +39,11 @@ class Counts:
 
 def read_counts(sheet: Sheet, choices: Choices) -> Counts:
     """Add up a sheet, and say in notes how it was read."""
+    leave_out_summaries(sheet)
     roles = assign_roles(sheet, choices)
+    if not roles.per_run:
+        runs_column = [roles.runs] if isinstance(roles.runs, str) else []
+        refuse_unlabelled_summary(sheet, roles.results + runs_column)
     problems, methods = _key(sheet, roles.problem), _key(sheet, roles.method)
     is_wide = not roles.method
     if is_wide and not roles.per_run and not choices.pool and not _sums_rows(choices, roles):
@@ -78,11 +82,7 @@ def read_counts(sheet: Sheet, choices: Choices) -> Counts:
         _refuse_repeats(sheet, roles, problems, methods, was_run)
 
     successes, runs = totals.reshape(2, *shape)
-    named = shape[0]
-    if _ends_in_total(problem_names, successes):
-        _log.info(f"{problem_names[-1]} is the sum of the other rows, and is left out.")
-        named -= 1
-    rows = np.flatnonzero(runs[:named].any(axis=1))
+    rows = np.flatnonzero(runs.any(axis=1))
     kept = np.flatnonzero(runs.any(axis=0))
     if len(kept) < 2:
         has = f"results for only one method, {method_names[kept[0]]}" if len(kept) else "no results"
@@ -106,7 +106,7 @@ def read_counts(sheet: Sheet, choices: Choices) -> Counts:
     _log.info(_reading(sheet, roles, counts, choices.unit))
     if empty:
         _log.info(f"{plural(empty, 'cell')} without a result: taken as not run, not as failure.")
-    _note_names(problem_names[:named], set(counts.problems))
+    _note_names(problem_names, set(counts.problems))
     _note_names(method_names, set(counts.methods))
     return counts
 
@@ -165,7 +165,7 @@ def _refuse_blanks(sheet: Sheet, columns: list[str], was_run: NDArray[np.bool_])
         if (rows := np.flatnonzero(is_empty & was_run)).size:
             raise InputError(
                 f"{sheet.name}, {sheet.where(*rows.tolist())}: there is a result, but {column} is "
-                "empty. Fill it in (a merged cell fills only its first row), or remove the row."
+                "empty. Fill it in, or remove the row."
             )
 
 
@@ -189,13 +189,6 @@ def _refuse_repeats(
         f"{sheet.name}, {sheet.where(*rows.tolist())}: {methods.names[method]}{on} has more than "
         f"one count{others}. Pass --pool to add them up{mend}."
     )
-
-
-def _ends_in_total(names: list[str], successes: Integers) -> bool:
-    """Whether the last row is called a total and is one. A problem may well be called "sum"."""
-    if len(names) < 3 or not _TOTAL.fullmatch(names[-1]) or not successes[-1].any():
-        return False
-    return np.array_equal(successes[:-1].sum(axis=0), successes[-1])
 
 
 def _note_names(names: list[str], kept: set[str]) -> None:

@@ -1,16 +1,16 @@
 """From a sheet to one or two groups of numbers."""
 
 import logging
-from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tablegen.basics.errors import InputError
+from tablegen.results.cells import plain_number
+from tablegen.results.columns import REMARKS, Names, is_named, name_list
 from tablegen.results.sheet import Sheet, listing
+from tablegen.results.summaries import leave_out_summaries, refuse_unlabelled_summary
 from tablegen.two_means.samples import Floats, Samples, checked_samples
-
-Names = str | Sequence[str] | None
 
 _LABEL_NAMES = {"id", "group", "batch", "subject", "run", "seed", "trial", "condition", "treatment"}
 _HOW = (
@@ -23,7 +23,8 @@ def read_samples(
     sheet: Sheet, value: Names, group: str | None, only: Names, pair_by: str | None, paired: bool
 ) -> Samples:
     """Groups from a value column and a group column, or from a column each."""
-    values = [sheet.find(name) for name in _listed(value)]
+    leave_out_summaries(sheet, name_list(only))
+    values = [sheet.find(name) for name in name_list(value)]
     group, pair_by = (None if name is None else sheet.find(name) for name in (group, pair_by))
     if not values:
         values, group = _guess_columns(sheet, group, pair_by)
@@ -32,6 +33,7 @@ def read_samples(
         raise InputError(f"One column is named twice among {listing(named)}. {sheet.seen()}")
     if len(values) > (1 if group else 2):
         raise InputError(f"There are too many value columns: {listing(values)}. {_HOW}")
+    refuse_unlabelled_summary(sheet, values)
     if group is None:
         if only:
             raise InputError("--only picks among the labels of a group column. Add --group COLUMN.")
@@ -41,7 +43,7 @@ def read_samples(
         return checked_samples(values, columns, paired)
 
     numbers = sheet.numbers(values[0])
-    rows = _rows_by_group(sheet, group, _listed(only), numbers)
+    rows = _rows_by_group(sheet, group, name_list(only), numbers)
     if pair_by:
         return checked_samples(list(rows), _match(sheet, pair_by, rows, numbers), paired)
     if paired:
@@ -51,23 +53,20 @@ def read_samples(
     return checked_samples(list(rows), [numbers[chosen] for chosen in rows.values()], paired)
 
 
-def _listed(names: Names) -> list[str]:
-    if names is None:
-        return []
-    return [
-        str(name)
-        for name in (
-            names if isinstance(names, Sequence) and not isinstance(names, str) else [names]
-        )
-    ]
-
-
 def _guess_columns(
     sheet: Sheet, group: str | None, pair_by: str | None
 ) -> tuple[list[str], str | None]:
     free = [name for name in sheet.columns if name not in (group, pair_by)]
     numeric = [name for name in free if sheet.is_numeric(name)]
     text = [name for name in free if name not in numeric]
+    remarks = [name for name in text if name != "column 1" and is_named(name, REMARKS)]
+    text = [name for name in text if name not in remarks]
+    # A DataFrame made from an array has the columns 0 and 1.
+    if any(plain_number(name, ".") for name in numeric) and numeric not in (["0"], ["0", "1"]):
+        raise InputError(
+            f"The first row of {sheet.name} holds numbers ({listing(numeric)}). Add a header "
+            "above it; or, if these are the names of columns, pass them to --value."
+        )
     if len(numeric) == 1 and (group or len(text) <= 1):
         group = group or next(iter(text), None)
     elif group or text or len(numeric) != 2 or any(_may_label(sheet, name) for name in numeric):
@@ -78,15 +77,14 @@ def _guess_columns(
 
 
 def _may_label(sheet: Sheet, column: str) -> bool:
-    """Whether numbers may be row numbers or the codes of groups, and so no measurements."""
+    """Whether numbers may be row numbers, years or the codes of groups, and so no measurements."""
     numbers = sheet.numbers(column)
     if column.casefold() in _LABEL_NAMES:
         return True
     if np.any(numbers % 1 != 0):
         return False
     steps = np.diff(numbers)
-    in_blocks = np.all(steps >= 0) and 2 * np.count_nonzero(steps) < len(numbers)
-    return bool(np.all(steps == 1) or in_blocks or len(np.unique(numbers)) <= 2)
+    return bool(np.all(steps >= 0) or len(np.unique(numbers)) <= 2)
 
 
 def _rows_by_group(
@@ -98,6 +96,11 @@ def _rows_by_group(
         if name not in present:
             raise InputError(f"Column {column} has no group {name!r}. It has: {listing(present)}.")
     chosen = list(dict.fromkeys(only)) or present
+    if len(chosen) > 2 and not only:  # A footnote in this column is no group.
+        counts = np.bincount(codes[~np.isnan(numbers)], minlength=len(names))
+        chosen = [name for name, count in zip(names, counts, strict=True) if count]
+        if idle := [name for name, count in zip(names, counts, strict=True) if name and not count]:
+            logging.getLogger("tablegen").info("Left out, with no value: %s.", listing(idle))
     if len(chosen) > 2:
         raise InputError(
             f"Column {column} gives {len(chosen):,} groups ({listing(chosen)}), but a t test "

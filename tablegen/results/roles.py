@@ -12,10 +12,12 @@ from tablegen.results.columns import (
     LOOSE,
     NO_METHOD,
     REMARKS,
+    SUMMARY,
+    USUAL,
     FreeColumns,
     Names,
     is_named,
-    listed,
+    name_list,
     quoted,
 )
 from tablegen.results.outcomes import MOST_RUNS, is_fraction, is_result, one_run
@@ -40,7 +42,7 @@ class Choices:
     def __post_init__(self) -> None:
         for name in ("method", "problem", "methods", "problems", "pair_by"):
             if getattr(self, name) is not None:  # A pandas Index, say, has no truth value.
-                setattr(self, name, listed(getattr(self, name)))
+                setattr(self, name, name_list(getattr(self, name)))
         if self.percent and self.proportion:
             raise InputError(
                 "Pass --percent for rates up to 100 or --proportion for rates up to 1."
@@ -81,7 +83,7 @@ def assign_roles(sheet: Sheet, choices: Choices) -> Roles:
     columns = FreeColumns(sheet)
     pair_by, method = columns.take(choices.pair_by), columns.take(choices.method)
     problem = [] if _says_none(sheet, choices.problem) else columns.take(choices.problem)
-    results = columns.take(choices.methods or choices.problems or listed(choices.success))
+    results = columns.take(choices.methods or choices.problems or name_list(choices.success))
     runs: str | int | None = choices.runs
     if isinstance(runs, str) and not re.fullmatch(r"[\d\s.+-]+", runs):
         runs = columns.take([runs])[0]
@@ -105,7 +107,8 @@ def assign_roles(sheet: Sheet, choices: Choices) -> Roles:
     across = bool(choices.problems)
     if method and not results:
         results, across = columns.take(columns.free_of_run_names()), True
-        if problem or not results or not all(map(is_fraction, _values(sheet, results))):
+        is_unclear = problem or not results or any(is_named(c, SUMMARY) for c in results)
+        if is_unclear or not all(map(is_fraction, _values(sheet, results))):
             raise columns.unclear(
                 "which column holds the successes",
                 "Pass --success COLUMN; or, if each problem or each method has a column, "
@@ -136,7 +139,8 @@ def _wide_columns(
     sheet = columns.sheet
     if find_problem and not problem and "column 1" in columns.free_of_run_names():
         problem = columns.take("column 1")
-    left = [c for c in columns.free_of_run_names() if not is_named(c, REMARKS)]
+    aside = f"{REMARKS}|{USUAL['problem']}"
+    left = [c for c in columns.free_of_run_names() if not is_named(c, aside)]
     values = {column: sheet.first_values(column) for column in left}
     text = [c for c in left if 2 * sum(map(is_result, values[c])) < len(values[c])]
     binary = [c for c in left if values[c] and all(one_run(v) is not None for v in values[c])]
@@ -204,19 +208,28 @@ def _refuse_rates(sheet: Sheet, results: list[str], is_success_column: bool) -> 
 
 
 def _refuse_hidden_problems(columns: FreeColumns, method: list[str]) -> None:
-    """A column whose few values are equally common, whatever the method, was set by design."""
+    """A column of few values that each method meets about equally often was set by design."""
     sheet = columns.sheet
     for column in columns.free_of_run_names():
         if len(sheet.first_values(column)) > 250:
             continue
         codes, names = sheet.labels(column)
         sizes = np.bincount(codes)
-        if len(names) < 2 or sizes.min() < 2 or sizes.min() < 0.9 * sizes.max():
+        if len(names) < 2 or sizes.min() < 2:
             continue
+        met = sizes[None]
         if method:
             methods = sheet.labels(method[0])
-            if len(np.unique(methods.codes * len(names) + codes)) < len(names) * len(methods.names):
+            cells = methods.codes * len(names) + codes
+            if len(methods.names) * len(names) > len(sheet):
                 continue
+            met = np.bincount(cells, minlength=len(methods.names) * len(names))
+            met = met.reshape(-1, len(names))
+        is_even = met.all() and sizes.min() >= 0.9 * sizes.max()
+        is_label = not (sheet.is_numeric(column) or is_named(column, REMARKS) or "" in names)
+        is_shared = len(met) > 1 and np.all(met.min(axis=0) >= 0.9 * met.max(axis=0))
+        if not (is_even or (is_label and is_shared)):
+            continue
         raise columns.unclear(
             f"whether {column} names the problem",
             f"Pass --problem {quoted([column])}, or --problem none to add up all the runs",
@@ -228,4 +241,4 @@ def _values(sheet: Sheet, columns: list[str]) -> set[str]:
 
 
 def _says_none(sheet: Sheet, names: Names) -> bool:
-    return listed(names) == ["none"] and "none" not in sheet.columns
+    return name_list(names) == ["none"] and "none" not in sheet.columns

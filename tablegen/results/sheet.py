@@ -3,6 +3,7 @@
 import os
 import sys
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import nullcontext
 from typing import NamedTuple
@@ -14,7 +15,13 @@ from numpy.typing import NDArray
 from tablegen.basics.errors import InputError
 from tablegen.basics.files import PathLike
 from tablegen.results import sources
-from tablegen.results.cells import decimal_mark, is_missing, plain_number, why_no_number
+from tablegen.results.cells import (
+    SAMPLE_ROWS,
+    decimal_mark,
+    is_missing,
+    plain_number,
+    why_no_number,
+)
 
 MOST_BYTES = 2 * 10**9
 
@@ -39,6 +46,8 @@ class Sheet:
         What messages call the source: the path, "standard input" or "the DataFrame".
     columns : tuple of str
         The header without padding. A column with cells but no name is called "column 3".
+    distinct : dict
+        The place of each column whose name no other has.
     """
 
     def __init__(self, name: str, grid: sources.Grid) -> None:
@@ -47,8 +56,11 @@ class Sheet:
         self._labels: dict[int, Labels] = {}
         header = [_clean(text) for text in grid.header]
         self._kept = _rows_with_data(grid.frame, header)
-        self._positions = [i for i, n in enumerate(header) if n or grid.frame[i].notna().any()]
-        self.columns = tuple(header[i] or f"column {i + 1}" for i in self._positions)
+        positions = [i for i, n in enumerate(header) if n or grid.frame[i].notna().any()]
+        self.columns = tuple(header[i] or f"column {i + 1}" for i in positions)
+        uses = Counter(self.columns)
+        pairs = zip(self.columns, positions, strict=True)
+        self.distinct = {column: i for column, i in pairs if uses[column] == 1}
         if not len(self):
             raise InputError(f"{name} has no rows below its header. Add the results.")
 
@@ -58,6 +70,8 @@ class Sheet:
     def find(self, name: str) -> str:
         """The header's own spelling of a column. The error lists the columns that there are."""
         typed = _clean(str(name))
+        if typed in self.distinct:
+            return typed
         found = [c for c in self.columns if c == typed]
         found = found or [c for c in self.columns if c.casefold() == typed.casefold()]
         if len(found) > 1:
@@ -103,14 +117,14 @@ class Sheet:
     def numbers(self, column: str) -> NDArray[np.float64]:
         """A column as finite floats, with NaN for an empty cell, a dash, `NA` and the like.
 
-        Any other text raises an `InputError` that names its line and value.
+        A column in which every number has a percent sign is read in percent. Any other text
+        raises an `InputError` that names its line and value.
         """
-        cells = self._grid.frame[self._position(column)]
-        if cells.dtype.kind in "iu" or (cells.dtype.kind == "f" and len(self._grid.mark) == 1):
-            values = self._rows_of(cells).to_numpy(float, na_value=np.nan)
-            if not np.isinf(values).any():
-                return values
+        if (values := self.parsed_numbers(column)) is not None:
+            return values
         codes, names = self.labels(column)
+        if all(text.endswith("%") or is_missing(text) for text in names):
+            names = [text.removesuffix("%").strip() for text in names]
         mark = self.decimal_mark(column)
         values = np.full(len(names), np.nan)
         for code, text in enumerate(names):
@@ -123,22 +137,42 @@ class Sheet:
                     )
         return values[codes]
 
+    def parsed_numbers(self, column: str) -> NDArray[np.float64] | None:
+        """The column, if it came as finite numbers with no text to interpret."""
+        cells = self._grid.frame[self._position(column)]
+        if cells.dtype.kind in "iu" or (cells.dtype.kind == "f" and len(self._grid.mark) == 1):
+            values = self._rows_of(cells).to_numpy(float, na_value=np.nan)
+            if not np.isinf(values).any():
+                return values
+        return None
+
     def is_numeric(self, column: str) -> bool:
         """Whether most of the distinct values among a column's first are numbers."""
         texts = self.first_values(column)
-        return 2 * sum(plain_number(text, ".") is not None for text in texts) > len(texts)
+        return 2 * sum(bool(plain_number(t.rstrip("% "), ".")) for t in texts) > len(texts)
 
     def first_values(self, column: str) -> list[str]:
         """The distinct values of a column's first rows: a quick look at what it holds."""
-        cells = self._grid.frame[self._position(column)].iloc[self._kept[: sources.SAMPLE_ROWS]]
+        cells = self._grid.frame[self._position(column)].iloc[self._kept[:SAMPLE_ROWS]]
         return [text for text in _labels(cells).names if not is_missing(text)]
+
+    def outer_texts(self, column: str) -> list[str]:
+        """The distinct values of the first and last rows, unless the column came as numbers."""
+        cells = self._grid.frame[self._position(column)]
+        if cells.dtype.kind != "O":
+            return []
+        return _labels(cells.iloc[np.r_[self._kept[:SAMPLE_ROWS], self._kept[-SAMPLE_ROWS:]]]).names
+
+    def leave_out(self, rows: NDArray[np.intp]) -> None:
+        self._kept = np.delete(self._kept, rows)
+        self._labels.clear()
 
     def decimal_mark(self, column: str) -> str:
         """The `mark` with which `cells.plain_number` reads this column's labels."""
-        return decimal_mark(self.labels(column).names[: sources.SAMPLE_ROWS]) or self._grid.mark
+        return decimal_mark(self.labels(column).names[:SAMPLE_ROWS]) or self._grid.mark
 
     def _position(self, column: str) -> int:
-        return self._positions[self.columns.index(self.find(column))]
+        return self.distinct[self.find(column)]
 
     def _rows_of(self, cells: pd.Series) -> pd.Series:
         return cells if len(cells) == len(self) else cells.iloc[self._kept]

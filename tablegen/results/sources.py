@@ -6,24 +6,32 @@ import logging
 import re
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
-from io import BytesIO, StringIO, TextIOWrapper
-from itertools import islice
+from io import BytesIO, TextIOWrapper
+from itertools import islice, zip_longest
 from typing import Any
 
 import pandas as pd
 
 from tablegen.basics.errors import InputError
-from tablegen.results.cells import decimal_mark, plain_number
+from tablegen.results.cells import (
+    SAMPLE_ROWS,
+    decimal_mark,
+    has_two_readings,
+    is_missing,
+    plain_number,
+)
+from tablegen.results.workbook import worksheet_text
 
-SAMPLE_ROWS = 500
 _DELIMITERS = "\t;,|"
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 _log = logging.getLogger("tablegen")
+
+Sample = list[tuple[int, list[str]]]
 
 
 @dataclass(frozen=True)
@@ -41,7 +49,7 @@ class Grid:
 def from_bytes(data: bytes, name: str, encoding: str | None, worksheet: str | None) -> Grid:
     """Read a file by its content, so that its ending does not matter and a pipe needs none."""
     if data.startswith(b"PK\x03\x04"):
-        return _delimited(_workbook_text(data, name, worksheet), name, "row")
+        return _delimited(worksheet_text(data, name, worksheet), name, "row")
     if worksheet is not None:
         raise InputError(f"{name} is no .xlsx workbook, so it has no worksheets. Drop --sheet.")
     data = _as_utf8(data, name, encoding)
@@ -94,7 +102,7 @@ def _records(data: bytes, delimiter: str) -> Any:
     return csv.reader(text, delimiter=delimiter, skipinitialspace=True)
 
 
-def _sample(data: bytes, delimiter: str) -> list[tuple[int, list[str]]]:
+def _sample(data: bytes, delimiter: str) -> Sample:
     """The first rows that hold anything, each with the line on which it ends."""
     reader = _records(data, delimiter)
     rows = ((reader.line_num, [cell.strip() for cell in row]) for row in reader)
@@ -104,7 +112,7 @@ def _sample(data: bytes, delimiter: str) -> list[tuple[int, list[str]]]:
         return []
 
 
-def _regularity(sample: list[tuple[int, list[str]]]) -> float:
+def _regularity(sample: Sample) -> float:
     """The share of rows that have the usual number of cells, if that is more than one."""
     widths = Counter(len(row) for _, row in sample if len(row) > 1)
     return max(widths.values()) / len(sample) if 2 * widths.total() >= len(sample) > 0 else 0
@@ -123,12 +131,39 @@ def _header_index(rows: list[list[str]]) -> int:
     # Numbers right below several names are data with too many cells, not a header.
     if index and has_number(rows[index]) and sum(map(bool, rows[index - 1])) > 1:
         return index - 1
+    # Where most rows end after their first cell, a title reaches as far as they do.
+    if not usual and len(rows) > 2 and not reaches[0] and reaches[1] and not has_number(rows[1]):
+        return 1
     return index
 
 
+def _delimiter(samples: dict[str, Sample]) -> str:
+    # Below a header with no comma, 1,5 is one number, even where a row has no other cell.
+    if len(rows := [row for _, row in samples[";"]]) > 1 and "," not in "".join(rows[0]):
+        cells = [cell for row in rows[1:] for cell in row if not is_missing(cell)]
+        if cells and all(plain_number(cell, ",") for cell in cells) and "," in "".join(cells):
+            return ";"
+    return max(samples, key=lambda d: _regularity(samples[d]) or (d == ",") * 1e-9)
+
+
+def _decimal_mark(rows: list[list[str]], delimiter: str) -> str:
+    """The mark that the cells prove; or else a point, unless something speaks against it."""
+    cells = {cell for row in rows for cell in row}
+    if proved := decimal_mark(cells):
+        return proved
+    if delimiter == ";" or any(has_two_readings(cell, ",") for cell in cells):
+        return ""
+    # Tabs are used with either mark, and 1.200 beside 950 looks like thousands.
+    for column in zip_longest(*rows, fillvalue="") if delimiter == "\t" else ():
+        padded = (has_two_readings(cell, ".") and cell.endswith("0") for cell in column)
+        if any(padded) and any(cell.lstrip("0").isdigit() for cell in column):
+            return ""
+    return "."
+
+
 def _delimited(data: bytes, name: str, unit: str) -> Grid:
-    samples = {d: _sample(data, d) for d in _DELIMITERS if d == "," or d.encode() in data[:65536]}
-    delimiter = max(samples, key=lambda d: _regularity(samples[d]) or (d == ",") * 1e-9)
+    samples = {d: _sample(data, d) for d in _DELIMITERS if d in ",;" or d.encode() in data[:65536]}
+    delimiter = _delimiter(samples)
     sample = samples[delimiter]
     if not sample:
         cause = "has a quotation mark that is never closed" if b'"' in data else "is empty"
@@ -138,8 +173,7 @@ def _delimited(data: bytes, name: str, unit: str) -> Grid:
     rows = [row for _, row in sample[start + 1 :]]
     if start:
         _log.info(f"{name}: the header is on {unit} {header_line}; what is above it is left out.")
-    mark = decimal_mark({cell for row in rows for cell in row})
-    mark = mark or ("" if delimiter == ";" or any("," in "".join(row) for row in rows) else ".")
+    mark = _decimal_mark(rows, delimiter)
     width = max(len(row) for row in [header, *rows])
     above = TextIOWrapper(BytesIO(data), "utf-8", newline="")
     offset = sum(len(line.encode()) for line in islice(above, header_line))
@@ -197,45 +231,6 @@ def _delimited(data: bytes, name: str, unit: str) -> Grid:
         if (filled := frame[extra].dropna()).size:
             raise too_long(filled.index[0])
     return Grid(header, frame, place, unit, mark, lambda i: parse(usecols=[i], dtype=object)[i])
-
-
-def _workbook_text(data: bytes, name: str, worksheet: str | None) -> bytes:
-    """One worksheet as CSV, a line for each row."""
-    from openpyxl import load_workbook
-
-    def shown(cell: Any) -> str:
-        if isinstance(cell.value, int | float) and "%" in cell.number_format:
-            return f"{cell.value * 100:.15g}%"
-        return "" if cell.value is None else " ".join(str(cell.value).splitlines())
-
-    def rows(sheet: Any) -> Iterator[list[str]]:
-        sheet.reset_dimensions()  # Some programs store a wrong size.
-        return ([shown(cell) for cell in row] for row in sheet.iter_rows())
-
-    def is_table(sheet: Any) -> bool:
-        """A sheet of remarks has a single column, and no numbers."""
-        top = islice(rows(sheet), SAMPLE_ROWS)
-        return any(sum(map(bool, row)) > 1 or plain_number("".join(row), ".") for row in top)
-
-    text = StringIO()
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            book = load_workbook(BytesIO(data), read_only=True, data_only=True)
-            filled = {s.title: s for s in book.worksheets if any(map(any, rows(s)))}
-            if worksheet is None:
-                wanted = [t for t in filled if is_table(filled[t])] or list(filled)
-            else:
-                wanted = [t for t in filled if t.casefold() == worksheet.casefold()]
-            table = list(rows(filled[wanted[0]])) if len(wanted) == 1 else []
-    except Exception as error:  # A damaged archive can raise anything.
-        raise InputError(
-            f"Cannot read {name} as a workbook ({error}). Save it again as .xlsx or CSV."
-        ) from None
-    if filled and len(wanted) != 1:
-        raise InputError(f"{name} has the worksheets {', '.join(filled)}. Choose one with --sheet.")
-    width = max(map(len, table), default=0)
-    csv.writer(text).writerows(row + [""] * (width - len(row)) for row in table)
-    return text.getvalue().encode()
 
 
 def _json_lines(data: bytes, name: str) -> Grid:

@@ -31,6 +31,11 @@ def means(run, tmp_path):
         (WIDE.replace(",", ";").replace(".", ","), "--test student", (A, B), "student"),
         (WIDE + "7,\n", "", ([*A, 7], B), "welch"),
         (WIDE + "7,\n", "--test paired", (A, B), "paired"),
+        (WIDE.replace("\n", "%\n").replace(",", "%,"), "", (A, B), "welch"),
+        ("Title\n" + WIDE + "7,\n8,\n" * 3, "", (A + [7, 8] * 3, B), "welch"),
+        ("b\n4,1\n4,5\n4,4\n5\n", "", (B,), "one-sample"),
+        (WIDE.replace("a,b", "a,b,Remarks").replace("4.1", "4.1,wet"), "", (A, B), "welch"),
+        (LONG + ",Source: us,\n", NAMED, (A, B), "welch"),
         (WIDE, "--value b", (B,), "one-sample"),
     ],
 )
@@ -56,6 +61,9 @@ def test_each_shape_of_file_gives_the_result_of_its_numbers(means, content, opti
         (LONG, "", "Cannot tell which columns"),
         ("arm,y\n1,2.5\n1,3.5\n2,1.5\n2,1.1\n", "", "Cannot tell which columns"),
         ("arm,y\na,1\na,2\nb,3\n", "", "b has only one value"),
+        (WIDE[4:], "", "Add a header"),
+        ("year,y\n2001,1.5\n2003,2.5\n2007,3.1\n", "", "Cannot tell which columns"),
+        ("a\tb\n1.500\t900\n950\t1.200\n", "--value a", "could be a decimal or 1500"),
         (WIDE, "--json --format csv", "--json"),
     ],
 )

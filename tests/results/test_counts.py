@@ -86,18 +86,31 @@ def test_a_marked_name_never_takes_that_of_another_row(saved):
     assert (found["p (3)", "A"], found["p (2)", "A"]) == ("1/2", "0/2")
 
 
-def test_a_total_is_left_out_but_a_problem_called_sum_is_not(saved):
-    rows = "problem,runs,A,B\np,5,1,2\nq,5,3,1\n"
-    assert len(counted(saved(rows + "Total,10,4,3\n"))) == 4
-    assert len(counted(saved(rows + "sum,5,4,2\n"))) == 6
-
-
 def test_problems_are_never_pooled_unasked(saved):
     path = saved("maze,method,success\n" + "".join(f"{p},{m},{s}\n" for p in "pq" for m, s in RUNS))
     with pytest.raises(InputError, match="--problem maze, or --problem none"):
         counted(path)
     assert counted(path, problem="maze")["q", "GA"] == "3/4"
     assert counted(path, problem="none")["", "GA"] == "6/8"
+
+
+def test_nor_are_problems_with_unequal_numbers_of_runs(saved):
+    path = saved("maze,method,success\n" + "p,A,1\np,B,0\n" * 5 + "q,A,1\nq,B,0\n" * 3)
+    with pytest.raises(InputError, match="--problem maze"):
+        counted(path)
+
+
+def test_problem_none_adds_up_a_column_per_method(saved):
+    found = counted(saved("problem,runs,A,B\np,10,2,4\nq,10,4,8\n"), problem="none")
+    assert found == {("", "A"): "6/20", ("", "B"): "12/20"}
+
+
+@pytest.mark.parametrize("name", ["Median", "Grand Total", "All", "Diff", "Mean rate", "B_time"])
+def test_a_computed_column_is_no_method_unless_named(saved, name):
+    path = saved(f"problem,runs,A,B,{name}\np,10,2,4,3\nq,10,4,8,6\n")
+    with pytest.raises(InputError, match="--methods"):
+        counted(path)
+    assert counted(path, methods=["A", name])["q", name] == "6/10"
 
 
 @pytest.mark.parametrize(
@@ -109,6 +122,7 @@ def test_problems_are_never_pooled_unasked(saved):
         ("name,A,B\nx,1/2,1/2\n", {}, "--problem name or --method name"),
         ("problem,n,A,B\np,10,1,2\n", {}, "--runs n"),
         ("problem,runs,A,B,Mean\np,10,1,3,2\n", {}, "--methods"),
+        ("method,p,q,Mean\nA,2/9,4/9,3/9\nB,4/9,8/9,6/9\n", {}, "--problems"),
         ("problem,A,B\np,7,2\n", {}, "Pass --runs.*line 2: A is 7"),
         ("problem,A,B\np,7/10,2\n", {}, "line 2, column B: 2 has no number of runs"),
         ("problem,A,B\np,7/10,10-Sep\nq,1/2,1/2\nr,1/2,0/2\n", {}, "is a date"),

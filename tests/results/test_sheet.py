@@ -81,6 +81,10 @@ def test_labels_that_all_look_like_numbers_stay_as_typed(saved, rows):
     assert sheet.labels("b").names == ["true"]
 
 
+def test_a_comma_in_a_label_says_nothing_about_the_numbers(saved):
+    assert_array_equal(read_sheet(saved('a,y\n"p, q",1.234\n')).numbers("y"), [1.234])
+
+
 def test_short_chinese_is_not_taken_for_windows_text(saved):
     sheet = read_sheet(saved("problem,method,successes,runs\np,抄固蔼钞,1,2\nq,抄固蔼钞,1,2\n"))
     assert sheet.labels("method").names == ["抄固蔼钞"]
