@@ -2,14 +2,14 @@
 
 import click
 
+from tablegen.cli.options import option
+
 METHOD_NAMES = (
     "clopper-pearson, blaker or feldman-cousins, which hold their level; mid-p, wilson, "
     "agresti-coull or wald, which do not; or the posterior's shortest or central."
 )
 
-level_option = click.option(
-    "--level", default="0.95", show_default=True, metavar="LEVEL", help="0.95, 95% or 1sigma."
-)
+level_option = option("--level", "0.95", "LEVEL", "0.95, 95% or 1sigma.")
 prior_option = click.option(
     "--prior",
     metavar="PRIOR",

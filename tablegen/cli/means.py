@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from tablegen.cli.options import option
 from tablegen.cli.output import Output, figure_option, json_option, output_options
 
 if TYPE_CHECKING:
@@ -23,15 +24,8 @@ _DATA_OPTIONS = (
         "--only", metavar="NAME", multiple=True, help="A group to use. Twice to pick and order two."
     ),
     click.option("--pair-by", metavar="COLUMN", help="The column that pairs the rows."),
-    click.option(
-        "--mu", default="0", metavar="NUMBER", help="The null mean or difference.  [default: 0]"
-    ),
-    click.option(
-        "--alpha",
-        default="0.05",
-        metavar="LEVEL",
-        help="Intervals hold 1 − alpha.  [default: 0.05]",
-    ),
+    option("--mu", "0", "NUMBER", "The null mean or difference."),
+    option("--alpha", "0.05", "LEVEL", "Intervals hold 1 − alpha."),
     click.option(
         "--rope",
         metavar="HALF|LOW,HIGH",
@@ -43,20 +37,15 @@ _DATA_OPTIONS = (
 
 
 def _data_options(command: Callable[..., None]) -> Callable[..., None]:
-    for option in reversed(_DATA_OPTIONS):
-        command = option(command)
+    for add in reversed(_DATA_OPTIONS):
+        command = add(command)
     return command
 
 
 @click.command()
 @_data_options
 @click.option("--test", metavar="NAME", help="welch (default), student, paired or one-sample.")
-@click.option(
-    "--alternative",
-    default="two-sided",
-    metavar="SIDE",
-    help="two-sided (default), greater or less.",
-)
+@option("--alternative", "two-sided", "SIDE", "two-sided, greater (the first mean) or less.")
 @click.option("--bayes", is_flag=True, help="Add Kruschke's BEST. Implied by --rope.")
 @json_option
 @output_options

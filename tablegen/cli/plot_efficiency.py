@@ -1,35 +1,30 @@
 """`tablegen plot posterior`, `belt`, `coverage` and `toy`."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 from tablegen.cli.efficiency_options import METHOD_NAMES, level_option, prior_option
+from tablegen.cli.options import Decorator, option
 from tablegen.cli.output import figure_option
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-def _trials_option(default: str) -> Callable[[Any], Any]:
-    return click.option("--n", default=default, show_default=True, metavar="N", help="Trials.")
+def _trials_option(default: str) -> Decorator:
+    return option("--n", default, "N", "Trials.")
 
 
-def _belt_options(methods: str) -> Callable[[Any], Any]:
+def _belt_options(methods: str) -> Decorator:
     """The options of a figure of every interval at one N."""
-    text = f"One or more, with commas: {METHOD_NAMES}"
-    method = click.option(
-        "--method", default=methods, show_default=True, metavar="NAMES", help=text
-    )
+    method = option("--method", methods, "NAMES", f"One or more, with commas: {METHOD_NAMES}")
     return lambda draw: _trials_option("20")(method(level_option(prior_option(draw))))
 
 
 @click.command()
 @click.argument("observed", metavar="K/N...", nargs=-1, required=True)
-@click.option(
-    "--method", default="shortest", show_default=True, metavar="NAME", help="The shaded interval."
-)
+@option("--method", "shortest", "NAME", "The shaded interval.")
 @level_option
 @prior_option
 @figure_option
@@ -81,15 +76,9 @@ def coverage(n: str, method: str, level: str, prior: str | None) -> "Figure":
 
 @click.command()
 @_trials_option("400")
-@click.option(
-    "--p",
-    default="0.5,0.25,0.1,0.005",
-    show_default=True,
-    metavar="RATES",
-    help="True rates, a panel each.",
-)
-@click.option("--experiments", default="1000000", show_default=True, metavar="M", help="Per rate.")
-@click.option("--seed", default="0", show_default=True, metavar="SEED", help="For the draws.")
+@option("--p", "0.5,0.25,0.1,0.005", "RATES", "True rates, a panel each.")
+@option("--experiments", "1000000", "M", "Per rate.")
+@option("--seed", "0", "SEED", "For the draws.")
 @figure_option
 def toy(n: str, p: str, experiments: str, seed: str) -> "Figure":
     """A toy Monte Carlo of K/N, over the exact binomial law.

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from tablegen.cli.options import alpha_option, threads_option
 from tablegen.cli.output import Output, output_options
 
 _COLUMNS: dict[str, Any] = {"metavar": "COLUMNS", "multiple": True}
@@ -31,7 +32,7 @@ _COLUMNS: dict[str, Any] = {"metavar": "COLUMNS", "multiple": True}
     metavar="two-sided|greater|less",
     help="greater: above the baseline.  [default: two-sided]",
 )
-@click.option("--alpha", metavar="LEVEL", help="[default: 0.05]")
+@alpha_option
 @click.option("--correction", metavar="holm|bh|none", help="[default: holm]")
 @click.option("--family", metavar="table|problem", help="What is corrected over.  [default: table]")
 @click.option("--layout", metavar="grid|pairs", help="pairs lists p-values.  [default: grid]")
@@ -40,7 +41,7 @@ _COLUMNS: dict[str, Any] = {"metavar": "COLUMNS", "multiple": True}
     "--transpose/--no-transpose", default=None, help="Methods in rows.  [default: what fits]"
 )
 @click.option("--raw-labels", is_flag=True, help="Labels are your own LaTeX: do not escape them.")
-@click.option("--threads", metavar="N", help="[default: one for each core]")
+@threads_option
 @output_options
 def report(file: str, output: Output, **options: Any) -> None:
     """Turn a results file into a table for a paper.

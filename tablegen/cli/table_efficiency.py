@@ -3,16 +3,13 @@
 import click
 
 from tablegen.cli.efficiency_options import METHOD_NAMES, level_option, prior_option
+from tablegen.cli.options import option
 from tablegen.cli.output import Output, output_options
 
 
 @click.command()
-@click.option(
-    "--n", default="1-20", show_default=True, metavar="SIZES", help="Trials: 10, 1-20 or 10,50-55."
-)
-@click.option(
-    "--method", default="clopper-pearson", show_default=True, metavar="NAME", help=METHOD_NAMES
-)
+@option("--n", "1-20", "SIZES", "Trials: 10, 1-20 or 10,50-55.")
+@option("--method", "clopper-pearson", "NAME", METHOD_NAMES)
 @level_option
 @prior_option
 @output_options

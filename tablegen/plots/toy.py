@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from tablegen.basics.errors import InputError
-from tablegen.basics.inputs import Number, parse_proportion, whole_number
+from tablegen.basics.inputs import Number, parse_chance, whole_number
 from tablegen.one_rate.toy import Toy, simulate
 from tablegen.plots.figure import line_style
 from tablegen.plots.panels import new_panels
@@ -27,7 +27,7 @@ def toy_figure(n: Number, rates: Sequence[Number], experiments: Number, seed: Nu
     seed = whole_number(seed, "seed")
     if len(rates) > MOST_PANELS:
         raise InputError(f"{len(rates)} rates are past the limit of {MOST_PANELS}. Give fewer.")
-    true_rates = [_true_rate(rate) for rate in rates]
+    true_rates = [float(parse_chance(rate, "p")) for rate in rates]
     figure, panels = new_panels(len(rates))
     for axes, p in zip(panels, true_rates, strict=True):
         _draw(axes, simulate(n, p, experiments, seed))
@@ -36,13 +36,6 @@ def toy_figure(n: Number, rates: Sequence[Number], experiments: Number, seed: Nu
     entries = panels[0].get_legend_handles_labels()
     figure.legend(*entries, frameon=False, loc="outside lower center", ncols=3, fontsize="small")
     return figure
-
-
-def _true_rate(typed: Number) -> float:
-    p = parse_proportion(typed, "p")
-    if not 0 <= p <= 1:
-        raise InputError(f"p must lie between 0 and 1, but is {typed}. Write it as 0.25 or 25%.")
-    return float(p)
 
 
 def _draw(axes: Any, toy: Toy) -> None:
