@@ -15,7 +15,7 @@ from tablegen.basics.errors import InputError
 from tablegen.basics.files import Chunks
 from tablegen.basics.inputs import Number, decimal_text, parse_alpha, percent_text
 from tablegen.layout.model import Block, Table
-from tablegen.layout.verdict import Verdict, rate_text, value_text
+from tablegen.layout.verdict import SEEN, Verdict, rate_text, value_text
 from tablegen.render.csv_rows import csv_bytes
 from tablegen.two_rates.outcomes import Outcome, log_max_s
 from tablegen.two_rates.planning import advised_runs
@@ -109,10 +109,8 @@ class Comparison(Printable):
     @property
     def sentence(self) -> str:
         """The result, ready for a paper."""
-        seen = (
-            f"A succeeded in {self.a} of {self.n_a} runs ({rate_text(self.a, self.n_a)}) and B in "
-            f"{self.b} of {self.n_b} ({rate_text(self.b, self.n_b)})"
-        )
+        rate_a, rate_b = rate_text(self.a, self.n_a), rate_text(self.b, self.n_b)
+        seen = SEEN.format(**self._outcome._asdict(), rate_a=rate_a, rate_b=rate_b)
         return self._words.sentence(seen, self._value)
 
     @cached_property

@@ -18,6 +18,8 @@ from tablegen.two_rates.size import conditional_chances, holds_level
 
 # HiGHS closes its gap to 1e-6, which this makes 1e-10 of an outcome's weight.
 _WEIGHT_UNIT = 1e4
+# Breaking a tie gains no power and can take minutes. A limit on nodes, unlike time, is repeatable.
+_TIE_BREAK_NODES = 300
 
 
 @lru_cache(maxsize=4096)
@@ -40,12 +42,9 @@ class _Program:
         corners = log_max_s(as_cells(a, n_a, self.b, n_b))[0].reshape(n_a + 1, -1)
         most = (corners <= log(alpha) + 1e-9).sum(axis=1) - 1
         self.least, self.most = np.full(n_a + 1, -1), np.minimum(most, last_behind_row(n_a, n_b))
-        self.weights = ahead_chances(n_a, n_b)
-        if both:
-            # An outcome and its other half weigh 1 together. Of regions with equally many
-            # outcomes, prefer the one that most often names the right winner.
-            wrong = 1 - self.weights
-            self.weights = 1 - wrong / (1 + wrong[self.cells(self.most)].sum())
+        self.ahead = ahead_chances(n_a, n_b)
+        # An outcome and its other half weigh 1 together.
+        self.weights = np.ones_like(self.ahead) if both else self.ahead
         # Four rates to a standard deviation seldom need another. Both halves make it symmetric.
         points = 4 + int(12 * (n_a + n_b) ** 0.5) // (1 + both)
         angles = np.linspace(0, np.pi / (2 + 2 * both), points)
@@ -66,8 +65,12 @@ class _Program:
     def solve(self) -> np.ndarray:
         if self.holds(self.most):
             return self.most
-        known = self.narrow()
-        while not self.holds(b_max := self.best_on_grid(known)):
+        best = self.improve(self.narrow(), tie_break=False)
+        return self.improve(best, tie_break=True) if self.both else best
+
+    def improve(self, known: np.ndarray, tie_break: bool) -> np.ndarray:
+        """The best staircase that holds the level, given one that holds it."""
+        while not self.holds(b_max := self.best_on_grid(known, tie_break)):
             h, _ = conditional_chances(b_max, self.n_b, self.both)
             self.loads.append(self.load(highest_point(h, 0.0, 1.0, 0.0)[1]))
             self.refused.append(b_max)
@@ -92,12 +95,16 @@ class _Program:
             limits.append([corners[free].sum() - 1])
         return free, np.vstack(rows), np.concatenate(limits)
 
-    def best_on_grid(self, known: np.ndarray) -> np.ndarray:
+    def best_on_grid(self, known: np.ndarray, tie_break: bool) -> np.ndarray:
         free, rows, limits = self.constraints()
+        weights, start, nodes = self.weights[free], self.cells(known)[free], None
+        if tie_break:
+            # Of regions as large as this, seek the one that least often names the wrong winner.
+            rows, limits = np.vstack([rows, -weights]), np.r_[limits, -start.sum()]
+            weights, nodes = self.ahead[free] - 1, _TIE_BREAK_NODES
         chosen = np.zeros_like(free)
         if free.any():
-            weights, start = self.weights[free] * _WEIGHT_UNIT, self.cells(known)[free]
-            chosen[free] = maximise(weights, rows, limits, start)[0] > 0.5
+            chosen[free] = maximise(weights * _WEIGHT_UNIT, rows, limits, start, nodes)[0] > 0.5
         return self.least + chosen.sum(axis=1)
 
     def narrow(self) -> np.ndarray:

@@ -21,11 +21,16 @@ _OPTIONS = {
 
 
 def maximise(
-    weights: np.ndarray, rows: np.ndarray, limits: np.ndarray, start: np.ndarray | None = None
+    weights: np.ndarray,
+    rows: np.ndarray,
+    limits: np.ndarray,
+    start: np.ndarray | None = None,
+    most_nodes: int | None = None,
 ) -> tuple[np.ndarray, np.ndarray]:
     """The x in [0, 1] with `rows` x ≤ `limits` and the greatest weight, and each row's price.
 
-    Given a feasible `start`, x is whole. A result that is not proved optimal is an error.
+    Given a feasible `start`, x is whole. A result that is not proved optimal is an error, unless
+    the search was cut short by `most_nodes`.
     """
     import highspy
 
@@ -43,8 +48,12 @@ def maximise(
         solver.setSolution(count, columns, start.astype(float))
         # Python hears Ctrl-C only while it runs, so let it run now and then.
         solver.cbMipInterrupt.subscribe(lambda event: None)
+    accepted = [highspy.HighsModelStatus.kOptimal]
+    if most_nodes:
+        solver.setOptionValue("mip_max_nodes", most_nodes)
+        accepted.append(highspy.HighsModelStatus.kSolutionLimit)
     solver.run()
-    if (status := solver.getModelStatus()) != highspy.HighsModelStatus.kOptimal:
+    if (status := solver.getModelStatus()) not in accepted:
         raise InputError(
             f"The region could not be proved optimal ({solver.modelStatusToString(status)}). "
             "Use the rule csm, which is nearly as powerful."

@@ -18,7 +18,7 @@ import tablegen
 from tablegen.basics.digits import from_log
 from tablegen.basics.inputs import decimal_text, parse_alphas
 from tablegen.basics.work import in_threads, thread_count, with_progress
-from tablegen.layout.verdict import Verdict, rate_text, value_text
+from tablegen.layout.verdict import SEEN, Verdict, rate_text, value_text
 from tablegen.layout.wording import size_text
 from tablegen.two_rates.outcomes import Outcome, as_cells, canonical, leads
 from tablegen.two_rates.regions import Regions
@@ -34,7 +34,6 @@ BAND = 10  # sizes n_b in one piece of values
 
 # Past these sizes the two slow rules would take longer than all the others together.
 _REACH = {"csm": 30, "optimal": 15}
-_SEEN = "A succeeded in {a} of {n_a} runs ({rate_a}) and B in {b} of {n_b} ({rate_b})"
 
 
 @dataclass(frozen=True)
@@ -76,8 +75,8 @@ def _words(rule: Rule, side: str) -> dict[str, Any]:
         )
         return {
             "verdict": said.plain,
-            "valued": said.sentence(_SEEN, f"{rule.value_name} = {{value}}"),
-            "bare": said.sentence(_SEEN, ""),
+            "valued": said.sentence(SEEN, f"{rule.value_name} = {{value}}"),
+            "bare": said.sentence(SEEN, ""),
         }
 
     return {
