@@ -204,7 +204,7 @@ def report(
         read_counts(read_sheet(source, encoding, sheet), choices), procedure, threads
     )
     if len(found.hopeless):
-        logging.getLogger("tablegen").info(
+        logging.getLogger("tablegen").warning(
             "".join(map(str, too_few_runs(found, raw=False)))
             + " Add runs, or plan fewer comparisons (--baseline)."
         )

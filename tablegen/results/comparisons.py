@@ -216,15 +216,15 @@ def _note_unmatched(
     affected = np.flatnonzero(spare[0] + spare[1])
     if not len(affected) or not matched.any():
         return
-    _log.info(f"Runs without a match are left out of {plural(len(affected), 'comparison')}:")
+    _log.warning(f"Runs without a match are left out of {plural(len(affected), 'comparison')}:")
     for i in affected[:10]:
         name = counts.problems[problem[i]]
-        _log.info(
+        _log.warning(
             f"  {name + ': ' if name else ''}{spare[0][i]:,} of {counts.methods[first[i]]} and "
             f"{spare[1][i]:,} of {counts.methods[second[i]]}; {matched[i]:,} pairs remain"
         )
     if len(affected) > 10:
-        _log.info(f"  and {len(affected) - 10:,} more")
+        _log.warning(f"  and {len(affected) - 10:,} more")
 
 
 def _log_pvalues(procedure: Procedure, tested: Integers, threads: int) -> Floats:

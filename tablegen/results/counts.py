@@ -105,7 +105,7 @@ def read_counts(sheet: Sheet, choices: Choices) -> Counts:
     )
     _log.info(_reading(sheet, roles, counts, choices.unit))
     if empty:
-        _log.info(f"{plural(empty, 'cell')} without a result: taken as not run, not as failure.")
+        _log.warning(f"{plural(empty, 'cell')} without a result: taken as not run, not as failure.")
     _note_names(problem_names, set(counts.problems))
     _note_names(method_names, set(counts.methods))
     return counts
@@ -193,11 +193,11 @@ def _refuse_repeats(
 
 def _note_names(names: list[str], kept: set[str]) -> None:
     if idle := [name for name in names if name and name not in kept]:
-        _log.info(f"Left out, with no result at all: {listing(idle)}.")
+        _log.warning(f"Left out, with no result at all: {listing(idle)}.")
     plain = [unicodedata.normalize("NFKC", name).casefold().rstrip(".") for name in names]
     uses = Counter(plain)
     if alike := [name for name, key in zip(names, plain, strict=True) if uses[key] > 1]:
-        _log.info(f"Kept apart, though spelled almost alike: {listing(map(repr, alike))}.")
+        _log.warning(f"Kept apart, though spelled almost alike: {listing(map(repr, alike))}.")
 
 
 def _reading(sheet: Sheet, roles: Roles, counts: Counts, unit: str) -> str:

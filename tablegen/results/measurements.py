@@ -100,7 +100,7 @@ def _rows_by_group(
         counts = np.bincount(codes[~np.isnan(numbers)], minlength=len(names))
         chosen = [name for name, count in zip(names, counts, strict=True) if count]
         if idle := [name for name, count in zip(names, counts, strict=True) if name and not count]:
-            logging.getLogger("tablegen").info("Left out, with no value: %s.", listing(idle))
+            logging.getLogger("tablegen").warning("Left out, with no value: %s.", listing(idle))
     if len(chosen) > 2:
         raise InputError(
             f"Column {column} gives {len(chosen):,} groups ({listing(chosen)}), but a t test "

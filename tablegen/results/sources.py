@@ -27,7 +27,7 @@ from tablegen.results.cells import (
 from tablegen.results.workbook import worksheet_text
 
 _DELIMITERS = "\t;,|"
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_ENCODINGS = ["utf-8", "windows-1252", "utf-16le", "utf-16be"]  # the last two by their mark
 
 _log = logging.getLogger("tablegen")
 
@@ -74,14 +74,12 @@ def from_frame(frame: pd.DataFrame) -> Grid:
 
 
 def _as_utf8(data: bytes, name: str, encoding: str | None) -> bytes:
-    from charset_normalizer import from_bytes
+    from bs4.dammit import UnicodeDammit
 
     if encoding is None:
-        # The first that fits, not the library's favourite: it takes short Chinese for Windows text.
-        fits = from_bytes(data, threshold=1e9, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
-        text = next(
-            (str(m) for e in _ENCODINGS for m in fits if e in m.could_be_from_charset), "\0"
-        )
+        read = UnicodeDammit(data, user_encodings=_ENCODINGS[:2])
+        fits = read.original_encoding in _ENCODINGS and not read.contains_replacement_characters
+        text = (read.unicode_markup or "") if fits or not data else "\0"
     else:
         try:
             text = data.decode(encoding)

@@ -79,7 +79,7 @@ def leave_out_summaries(sheet: Sheet, wanted: Collection[str] = ()) -> None:
     left_out = []
     for (column, label), rows in rows_of.items():
         if all(check.sums_up(row, column, label, rows) for row in rows.tolist()):
-            _log.info(f"Left out {sheet.where(*rows.tolist())}: {label} sums up other rows.")
+            _log.warning(f"Left out {sheet.where(*rows.tolist())}: {label} sums up other rows.")
             left_out.append(rows)
             continue
         is_data[rows] = True
@@ -89,7 +89,7 @@ def leave_out_summaries(sheet: Sheet, wanted: Collection[str] = ()) -> None:
                     f"{sheet.name}, {sheet.where(rows[0])} is called {label}, but its numbers do "
                     "not follow from the other rows. Remove it; or, if it is data, rename it."
                 )
-            _log.info(f"{label} is read as data, since it does not sum up the other rows.")
+            _log.warning(f"{label} is read as data, since it does not sum up the other rows.")
     if left_out:
         sheet.leave_out(np.concatenate(left_out))
 
@@ -118,7 +118,7 @@ def refuse_unlabelled_summary(sheet: Sheet, columns: list[str]) -> None:
             if chance < _NO_ACCIDENT:
                 raise InputError(f"{finding}. Remove it; or, if it is data, move it to the top.")
             if chance < _SUSPECT:
-                _log.info(f"{finding}, perhaps by chance. It is read as data.")
+                _log.warning(f"{finding}, perhaps by chance. It is read as data.")
 
 
 def _summary_words(texts: list[str]) -> list[str]:

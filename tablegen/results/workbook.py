@@ -115,6 +115,6 @@ def _fill_merged(table: list[list[str]], full: Any, name: str) -> None:
             for row in rows:
                 table[row][column] = table[top][column]
     if filled:
-        logging.getLogger("tablegen").info(
+        logging.getLogger("tablegen").warning(
             f"{name}: a merged cell, such as {filled[0]}, counts in each of its rows."
         )
