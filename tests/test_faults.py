@@ -71,6 +71,29 @@ def test_a_signal_in_mid_write(old_file, stop):
     assert list(old_file.parent.iterdir()) == [old_file]
 
 
+@pytest.mark.parametrize(
+    "call",
+    [
+        "compare(500_000, 10**6, 499_000, 10**6)",
+        "compare(150, 300, 150, 299, 'csm')",
+        "critical_values('optimal', 30, 30)",
+    ],
+)
+def test_ctrl_c_in_compiled_code(call):
+    """It must arrive while the work is still going on, not when that ends."""
+    script = f"""
+import os, signal, threading, tablegen
+signal.signal(signal.SIGINT, signal.default_int_handler)
+tablegen.compare(9, 10_000, 4, 10_000), tablegen.compare(9, 10, 4, 10).all
+threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
+try:
+    tablegen.{call}
+except KeyboardInterrupt:
+    os._exit(7 if any("Pool" in thread.name for thread in threading.enumerate()) else 1)
+"""
+    assert subprocess.run([sys.executable, "-c", script], timeout=300).returncode == 7
+
+
 def test_a_file_that_cannot_grow(old_file):
     def cap():
         resource.setrlimit(resource.RLIMIT_FSIZE, (5 * 10**6, 5 * 10**6))

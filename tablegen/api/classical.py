@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from math import inf, prod
-from typing import Any
 
 import numpy as np
 
@@ -33,10 +32,10 @@ class TTable(Printable):
     alpha: tuple[Fraction, ...]
     values: Grid
 
-    def tables(self, **options: Any) -> tuple[Table, ...]:
+    def tables(self) -> tuple[Table, ...]:
         return (t_layout(self.df, self.alpha, self.values),)
 
-    def csv_chunks(self, **options: Any) -> Chunks:
+    def csv_chunks(self) -> Chunks:
         levels = [(decimal_text(alpha), decimal_text(2 * alpha)) for alpha in self.alpha]
         rows = (
             (df, *level, _digits(value))
@@ -54,10 +53,10 @@ class Chi2Table(Printable):
     upper_tail: tuple[Fraction, ...]
     values: Grid
 
-    def tables(self, **options: Any) -> tuple[Table, ...]:
+    def tables(self) -> tuple[Table, ...]:
         return (chi2_layout(self.df, self.upper_tail, self.values),)
 
-    def csv_chunks(self, **options: Any) -> Chunks:
+    def csv_chunks(self) -> Chunks:
         tails = [decimal_text(tail) for tail in self.upper_tail]
         rows = (
             (df, tail, _digits(value))
@@ -76,13 +75,13 @@ class FTable(Printable):
     alpha: tuple[Fraction, ...]
     values: tuple[Grid, ...]
 
-    def tables(self, **options: Any) -> tuple[Table, ...]:
+    def tables(self) -> tuple[Table, ...]:
         return tuple(
             f_layout(self.df1, self.df2, alpha, grid)
             for alpha, grid in zip(self.alpha, self.values, strict=True)
         )
 
-    def csv_chunks(self, **options: Any) -> Chunks:
+    def csv_chunks(self) -> Chunks:
         rows = (
             (level, df1, df2, _digits(grid[i][j]))
             for level, grid in zip(map(decimal_text, self.alpha), self.values, strict=True)

@@ -15,14 +15,14 @@ from tablegen.basics.errors import InputError
 from tablegen.basics.files import Chunks
 from tablegen.basics.inputs import Number, decimal_text, parse_alpha, percent_text
 from tablegen.layout.model import Block, Table
-from tablegen.layout.verdict import SEEN, Verdict, rate_text, value_text
+from tablegen.layout.verdict import SEEN, Verdict, rate_text, true_to_verdict, value_text
 from tablegen.render.csv_rows import csv_bytes
 from tablegen.two_rates.outcomes import Outcome, log_max_s
 from tablegen.two_rates.planning import advised_runs
 from tablegen.two_rates.rule import ALTERNATIVES, Rule
 from tablegen.two_rates.rules import RULES, find_rule
 
-_COLUMNS = "rule,alternative,alpha,a,n_a,b,n_b,pvalue,significant,holds_level"
+_COLUMNS = "rule,alternative,alpha,a,n_a,b,n_b,pvalue,significant,holds_level,value"
 
 
 @dataclass(frozen=True, repr=False)
@@ -61,10 +61,7 @@ class Comparison(Printable):
         """On the same side of `alpha` as the exact value, however close the two are."""
         if self.log_pvalue is None:
             return None
-        value = exp(self.log_pvalue)
-        if self.significant:
-            return min(value, self.alpha)
-        return max(value, np.nextafter(self.alpha, 1).item()) if self._ahead else value
+        return true_to_verdict(self.log_pvalue, self._alpha, self.significant)
 
     @property
     def log_max_s(self) -> float:
@@ -136,7 +133,7 @@ class Comparison(Printable):
         result |= {"verdict": self.verdict.replace("\n", " "), "sentence": self.sentence}
         return result | ({"all": [each._brief() for each in self.all.values()]} if all else {})
 
-    def tables(self, *, all: bool = False) -> tuple[Table, ...]:  # type: ignore[override]
+    def tables(self, *, all: bool = False) -> tuple[Table, ...]:
         rows = tuple(
             (
                 each.rule,
@@ -157,12 +154,13 @@ class Comparison(Printable):
             ),
         )
 
-    def csv_chunks(self, *, all: bool = False) -> Chunks:  # type: ignore[override]
+    def csv_chunks(self, *, all: bool = False) -> Chunks:
         rows = (
             (
                 *(each.rule, self.alternative, decimal_text(self._alpha), *self._outcome),
                 "" if each.log_pvalue is None else from_log(each.log_pvalue, 10),
                 *(each.significant, each.holds_level),
+                "" if each._log_value is None else from_log(each._log_value, 10),
             )
             for each in (self.all.values() if all else [self])
         )
@@ -200,10 +198,6 @@ class Comparison(Printable):
     @property
     def _outcome(self) -> Outcome:
         return Outcome(self.a, self.n_a, self.b, self.n_b)
-
-    @property
-    def _ahead(self) -> bool:
-        return self._outcome.facing(self.alternative).lead > 0
 
     @cached_property
     def _peak(self) -> list[float]:
@@ -273,8 +267,8 @@ def compare(
     """
     if str(rule).lower().startswith("mcnemar"):
         raise InputError(f"{rule} is for paired runs. Use --paired, or compare_paired in Python.")
-    found, outcome = find_rule(rule), checked_outcome(a, n_a, b, n_b)
-    found.check_runs(max(outcome))
+    found = find_rule(rule)
+    outcome = checked_outcome(a, n_a, b, n_b, found)
     side = found.check_alternative(alternative, ALTERNATIVES)
     return _compare(outcome, found, side, parse_alpha(alpha))
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from tablegen.api.critical_csv import critical_csv, critical_frame
-from tablegen.api.printable import Printable
+from tablegen.api.printable import Printable, check_frame_rows
 from tablegen.basics.errors import InputError
 from tablegen.basics.files import Chunks
 from tablegen.basics.inputs import (
@@ -26,7 +26,6 @@ from tablegen.two_rates.request import Request
 if TYPE_CHECKING:
     import pandas
 
-MOST_FRAME_ROWS = 100_000_000
 _MOST_NOTEBOOK_ENTRIES = 20_000
 
 
@@ -74,7 +73,7 @@ class CriticalValues(Printable):
             raise InputError(f"Pass one of this table's levels as alpha: {self._levels}.")
         return self._all()[alphas.index(level)]
 
-    def tables(self, *, layout: str | None = None, size: bool = False) -> tuple[Table, ...]:  # type: ignore[override]
+    def tables(self, *, layout: str | None = None, size: bool = False) -> tuple[Table, ...]:
         request = self._request
         layout = layout or ("equal" if request.equal else "blocks")
         if request.equal and layout != "equal":
@@ -83,16 +82,12 @@ class CriticalValues(Printable):
             check_printable(request.n_a * len(request.alphas), request.n_b, layout)
         return tuple(critical_table(regions, layout, size) for regions in self._all())
 
-    def csv_chunks(self, *, layout: str | None = None, size: bool = False) -> Chunks:  # type: ignore[override]
+    def csv_chunks(self, *, layout: str | None = None, size: bool = False) -> Chunks:
         return critical_csv(self._request, self._solved or self._request.pieces(), size)
 
-    def to_frame(self, *, size: bool = False) -> "pandas.DataFrame":  # type: ignore[override]
+    def to_frame(self, *, size: bool = False) -> "pandas.DataFrame":
         """The rows and columns of the CSV."""
-        if self._request.entries > MOST_FRAME_ROWS:
-            raise InputError(
-                f"{self._request.entries:,} rows are past the limit of {MOST_FRAME_ROWS:,} for a "
-                'DataFrame. Use save("table.csv"), or ask for fewer sizes.'
-            )
+        check_frame_rows(self._request.entries)
         return critical_frame(self._request, self._all(), size)
 
     def __repr__(self) -> str:
@@ -121,8 +116,8 @@ def _pair(n_a: Any, n_b: Any) -> tuple[int, int]:
 
 def critical_values(
     rule: str,
-    n_a: Sizes = range(1, 16),
-    n_b: Sizes = range(1, 14),
+    n_a: Sizes | None = None,
+    n_b: Sizes | None = None,
     alpha: Levels = 0.05,
     alternative: str | None = None,
     threads: int | None = None,
@@ -136,7 +131,8 @@ def critical_values(
     rule : str
         "calibrated", "taillard", or any other rule of docs/rules.md.
     n_a, n_b : int, iterable or str
-        The numbers of runs, such as 10, range(1, 16) or "10,20,50-55".
+        The numbers of runs, such as 10, range(1, 16) or "10,20,50-55". The defaults are 1-15 and
+        1-13.
     alpha : float, str or list
         One or more levels, such as 0.05 or "5%,1%". Each is taken as the decimal it prints as.
     alternative : {"greater", "two-sided"}, optional
@@ -144,7 +140,7 @@ def critical_values(
     threads : int, optional
         The default is one for each core. The result is the same for any number.
     equal : bool
-        Compute only the pairs with n_a = n_b.
+        Compute only the pairs with n_a = n_b. One list of sizes is then enough.
 
     Examples
     --------

@@ -45,10 +45,10 @@ class Rate(Summary, Printable):
             },
         }
 
-    def tables(self, **options: Any) -> tuple[Table, ...]:
+    def tables(self) -> tuple[Table, ...]:
         return (rate_table(self),)
 
-    def csv_chunks(self, **options: Any) -> Chunks:
+    def csv_chunks(self) -> Chunks:
         yield csv_bytes(CSV_HEADER, ())
         digits = max(CSV_DIGITS, decimals(self))
         for interval in self.intervals.values():

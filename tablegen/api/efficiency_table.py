@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -43,10 +42,10 @@ class EfficiencyTable(Printable):
         """The exact chance that the interval holds the true rate, at the worst rate."""
         return least_coverage(*self.limits(n))
 
-    def tables(self, **options: Any) -> tuple[Table, ...]:
+    def tables(self) -> tuple[Table, ...]:
         return (self._table,)
 
-    def csv_chunks(self, **options: Any) -> Chunks:
+    def csv_chunks(self) -> Chunks:
         yield csv_bytes(CSV_HEADER, ())
         sizes = np.array(self.sizes)
         ends = np.cumsum(sizes + 1)

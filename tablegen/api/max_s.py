@@ -9,6 +9,7 @@ from tablegen.basics.errors import InputError
 from tablegen.basics.inputs import counts
 from tablegen.basics.work import in_threads, thread_count
 from tablegen.two_rates import outcomes
+from tablegen.two_rates.rule import Rule
 from tablegen.two_rates.rules.taillard import TAILLARD
 
 
@@ -54,9 +55,11 @@ def log_max_s(a: ArrayLike, n_a: ArrayLike, b: ArrayLike, n_b: ArrayLike) -> Any
     return values if shape else float(values)
 
 
-def checked_outcome(a: object, n_a: object, b: object, n_b: object) -> outcomes.Outcome:
+def checked_outcome(
+    a: object, n_a: object, b: object, n_b: object, rule: Rule = TAILLARD
+) -> outcomes.Outcome:
     outcome = outcomes.Outcome(*counts(a, n_a, ("a", "n_a")), *counts(b, n_b, ("b", "n_b")))
-    TAILLARD.check_runs(max(outcome))
+    rule.check_runs(max(outcome))
     return outcome
 
 

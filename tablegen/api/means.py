@@ -34,10 +34,10 @@ class BestResult(Best, Printable):
         Where the HDI of `difference` lies beside `rope`, or else beside `mu`.
     """
 
-    def tables(self, **options: Any) -> tuple[Table, ...]:
+    def tables(self) -> tuple[Table, ...]:
         return (best_layout(self),)
 
-    def csv_chunks(self, **options: Any) -> Chunks:
+    def csv_chunks(self) -> Chunks:
         return _csv(_best_rows(self))
 
     def to_dict(self) -> dict[str, Any]:
@@ -67,10 +67,10 @@ class MeansResult(TTest, Printable):
 
     best: BestResult | None
 
-    def tables(self, **options: Any) -> tuple[Table, ...]:
+    def tables(self) -> tuple[Table, ...]:
         return (*t_test_layout(self), *(self.best.tables() if self.best else ()))
 
-    def csv_chunks(self, **options: Any) -> Chunks:
+    def csv_chunks(self) -> Chunks:
         rows: list[tuple] = [
             ("data", quantity, inert(group.name), getattr(group, quantity))
             for group in self.groups

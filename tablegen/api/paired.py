@@ -1,9 +1,8 @@
 """`tablegen.compare_paired` and `tablegen.mcnemar_table`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from math import exp
 from typing import Any
 
 import numpy as np
@@ -24,7 +23,7 @@ from tablegen.basics.inputs import (
 )
 from tablegen.layout.mcnemar import mcnemar_layout
 from tablegen.layout.model import Block, Table
-from tablegen.layout.verdict import Verdict, value_text
+from tablegen.layout.verdict import Verdict, true_to_verdict, value_text
 from tablegen.render.csv_rows import csv_bytes
 from tablegen.two_rates import paired
 from tablegen.two_rates.paired_planning import advised_pairs
@@ -57,7 +56,7 @@ class PairedComparison(Printable):
 
     @property
     def pvalue(self) -> float:
-        return min(exp(self.log_pvalue), self.alpha if self.significant else 1.0)
+        return true_to_verdict(self.log_pvalue, self._alpha, self.significant)
 
     @cached_property
     def significant(self) -> bool:
@@ -99,7 +98,7 @@ class PairedComparison(Printable):
         result |= {"verdict": self.verdict.replace("\n", " "), "sentence": self.sentence}
         return result | ({"all": [each.to_dict() for each in self.all.values()]} if all else {})
 
-    def tables(self, **options: Any) -> tuple[Table, ...]:
+    def tables(self, *, all: bool = True) -> tuple[Table, ...]:
         rows = tuple(
             (
                 rule,
@@ -107,17 +106,19 @@ class PairedComparison(Printable):
                 *("yes" if x else "no" for x in (each.significant, each.holds_level)),
             )
             for rule, each in self.all.items()
+            if all or rule == self.rule
         )
         block = Block(("rule", "p", "rejects", "holds its level"), rows, align="llll")
         title = f"McNemar's test of {self.wins_a} wins against {self.wins_b}, {self._words.setting}"
         return (Table(title, (block,), label=f"paired-{self.wins_a}-{self.wins_b}"),)
 
-    def csv_chunks(self, **options: Any) -> Chunks:
+    def csv_chunks(self, *, all: bool = True) -> Chunks:
         header = "rule,alternative,alpha,wins_a,wins_b,pvalue,significant,holds_level"
         shared = self.alternative, decimal_text(self._alpha), self.wins_a, self.wins_b
         rows = (
             (rule, *shared, from_log(each.log_pvalue, 10), each.significant, each.holds_level)
             for rule, each in self.all.items()
+            if all or rule == self.rule
         )
         return [csv_bytes(header.split(","), rows)]
 
@@ -194,19 +195,19 @@ def compare_paired(
 
 @dataclass(frozen=True, eq=False)
 class McNemarTable(Printable):
-    """`b_max[alternative, alpha]` holds, for each n, the most pairs that the winner may lose."""
+    """For each number of discordant pairs, the most that the winner may lose."""
 
     rule: str
-    n: tuple[int, ...]
-    b_max: dict[tuple[str, Fraction], np.ndarray]
+    n: tuple[int, ...] = field(repr=False)
+    _columns: dict[tuple[str, Fraction], np.ndarray] = field(repr=False)
 
-    def tables(self, **options: Any) -> tuple[Table, ...]:
-        return (mcnemar_layout(self.rule, self.n, self.b_max),)
+    def tables(self) -> tuple[Table, ...]:
+        return (mcnemar_layout(self.rule, self.n, self._columns),)
 
-    def csv_chunks(self, **options: Any) -> Chunks:
+    def csv_chunks(self) -> Chunks:
         rows = (
             (self.rule, side, level, n, losses)
-            for (side, alpha), column in self.b_max.items()
+            for (side, alpha), column in self._columns.items()
             for level in [decimal_text(alpha)]
             for n, losses in zip(self.n, column.tolist(), strict=True)
         )

@@ -21,10 +21,10 @@ class Plan(PlanNumbers, Printable):
         """What `--json` prints."""
         return asdict(self)
 
-    def tables(self, **options: Any) -> tuple[Table, ...]:
+    def tables(self) -> tuple[Table, ...]:
         return (plan_table(self),)
 
-    def csv_chunks(self, **options: Any) -> Chunks:
+    def csv_chunks(self) -> Chunks:
         numbers = self.to_dict()
         return [csv_bytes(list(numbers), [list(numbers.values())])]
 

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from io import BytesIO
 from typing import TYPE_CHECKING, Any
 
+from tablegen.basics.errors import InputError
 from tablegen.basics.files import Chunks, PathLike, write_file
 from tablegen.layout.model import Table
 from tablegen.render.formats import format_of, render
@@ -11,16 +12,29 @@ from tablegen.render.formats import format_of, render
 if TYPE_CHECKING:
     import pandas
 
+MOST_FRAME_ROWS = 100_000_000
+
+
+def check_frame_rows(rows: int) -> None:
+    if rows > MOST_FRAME_ROWS:
+        raise InputError(
+            f"{rows:,} rows are past the limit of {MOST_FRAME_ROWS:,} for a DataFrame. "
+            'Use save("file.csv"), or ask for fewer sizes.'
+        )
+
 
 class Printable(ABC):
-    """A subclass gives its tables and its CSV; `options` go to whichever of them is needed."""
+    """A subclass gives its tables and its CSV; `options` go to whichever of them is needed.
+
+    The `to_…` methods return their result. To write a file, use `save`.
+    """
 
     @abstractmethod
-    def tables(self, **options: Any) -> tuple[Table, ...]:
+    def tables(self) -> tuple[Table, ...]:
         """The result in the neutral model that the renderers read."""
 
     @abstractmethod
-    def csv_chunks(self, **options: Any) -> Chunks:
+    def csv_chunks(self) -> Chunks:
         """The CSV as a stream of bytes."""
 
     def chunks(self, format: str, standalone: bool = False, **options: Any) -> Chunks:
@@ -39,11 +53,11 @@ class Printable(ABC):
     def to_markdown(self, **options: Any) -> str:
         return self._text("md", False, options)
 
-    def to_latex(self, standalone: bool = False, **options: Any) -> str:
+    def to_latex(self, *, standalone: bool = False, **options: Any) -> str:
         """A fragment for `\\input` that needs only booktabs, or a whole document."""
         return self._text("tex", standalone, options)
 
-    def to_html(self, standalone: bool = False, **options: Any) -> str:
+    def to_html(self, *, standalone: bool = False, **options: Any) -> str:
         return self._text("html", standalone, options)
 
     def to_frame(self, **options: Any) -> "pandas.DataFrame":

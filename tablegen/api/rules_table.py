@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from itertools import product
-from typing import Any
 
 from tablegen.api.printable import Printable
 from tablegen.basics.errors import InputError, choose
@@ -27,10 +26,10 @@ class RulesTable(Printable):
 
     _merits: tuple[Merit, ...]
 
-    def tables(self, **options: Any) -> tuple[Table, ...]:
+    def tables(self) -> tuple[Table, ...]:
         return (rules_layout(self._merits),)
 
-    def csv_chunks(self, **options: Any) -> Chunks:
+    def csv_chunks(self) -> Chunks:
         header = "rule,alternative,alpha,n_a,n_b,holds_level,true_size,average_power"
         rows = (
             (

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
-from typing import Any
 
 from tablegen.api.printable import Printable
 from tablegen.basics.errors import InputError
@@ -30,10 +29,10 @@ class RunsTable(Printable):
     power: float
     needed: dict[tuple[Fraction, Fraction], Needed | None]
 
-    def tables(self, **options: Any) -> tuple[Table, ...]:
+    def tables(self) -> tuple[Table, ...]:
         return (runs_layout(self._design, self.power, self.needed),)
 
-    def csv_chunks(self, **options: Any) -> Chunks:
+    def csv_chunks(self) -> Chunks:
         design = self._design
         shared = design.rule.name, design.alternative, decimal_text(design.alpha), self.power
         rows = (

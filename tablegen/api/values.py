@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from tablegen.api.printable import Printable
+from tablegen.api.printable import Printable, check_frame_rows
 from tablegen.basics.errors import InputError
 from tablegen.basics.inputs import Sizes, describe_sizes
 from tablegen.basics.work import in_threads, thread_count
@@ -22,9 +22,12 @@ if TYPE_CHECKING:
     import pandas
 
 MOST_OUTCOMES = 1_000_000_000
-MOST_FRAME_ROWS = 100_000_000
 
 Job = tuple[int, int, int]  # n_a, and a range of its outcomes in the order n_b, a, b
+
+
+def outcome_count(n_a: tuple[int, ...], n_b: tuple[int, ...]) -> int:
+    return (sum(n_a) + len(n_a)) * (sum(n_b) + len(n_b))
 
 
 @dataclass(frozen=True, repr=False)
@@ -37,26 +40,23 @@ class Values(Printable):
     n_b: tuple[int, ...]
     threads: int
 
-    def __len__(self) -> int:
-        return (sum(self.n_a) + len(self.n_a)) * (sum(self.n_b) + len(self.n_b))
+    @property
+    def outcomes(self) -> int:
+        return outcome_count(self.n_a, self.n_b)
 
-    def tables(self, **options: Any) -> tuple[Table, ...]:
+    def tables(self) -> tuple[Table, ...]:
         raise InputError("Values come as CSV only. For print, use a table of critical values.")
 
-    def csv_chunks(self, **options: Any) -> Iterator[bytes | memoryview]:
+    def csv_chunks(self) -> Iterator[bytes | memoryview]:
         yield f"n_a,n_b,a,b,{','.join(self._digits)}\n".encode()
         digits = list(self._digits.values())
         yield from self._each(lambda job: values_csv(*self._solve(job), digits))
 
-    def to_frame(self, **options: Any) -> "pandas.DataFrame":
+    def to_frame(self) -> "pandas.DataFrame":
         """The rows and columns of the CSV, unrounded."""
         import pandas
 
-        if len(self) > MOST_FRAME_ROWS:
-            raise InputError(
-                f"{len(self):,} rows are past the limit of {MOST_FRAME_ROWS:,} for a DataFrame. "
-                'Use save("values.csv"), or ask for fewer sizes.'
-            )
+        check_frame_rows(self.outcomes)
         cells, logs = zip(*self._each(self._solve), strict=True)
         frame = pandas.DataFrame(
             np.vstack(cells)[:, [1, 3, 0, 2]], columns=["n_a", "n_b", "a", "b"]
@@ -65,7 +65,7 @@ class Values(Printable):
 
     def __repr__(self) -> str:
         sizes = f"n_a = {describe_sizes(self.n_a)}, n_b = {describe_sizes(self.n_b)}"
-        return f"<{len(self):,} values of {self.rule.name}, {self.alternative}, {sizes}>"
+        return f"<{self.outcomes:,} values of {self.rule.name}, {self.alternative}, {sizes}>"
 
     def _repr_html_(self) -> None:
         return None
@@ -73,7 +73,7 @@ class Values(Printable):
     @property
     def _digits(self) -> dict[str, int]:
         """Each column of values, and the significant digits that are printed."""
-        if self.rule is TAILLARD:
+        if self.rule == TAILLARD:
             return {"max_s": 11, "at_p": 10}
         return {"pvalue" if self.rule.has_pvalue else "probability": 10}
 
@@ -81,7 +81,7 @@ class Values(Printable):
         jobs, width = [], sum(self.n_b) + len(self.n_b)
         for n_a in self.n_a:
             total, step = (n_a + 1) * width, self.rule.outcomes_per_job(n_a + self.n_b[-1])
-            step = max(step, total // 10_000) if len(self) > 100_000 * step else step
+            step = max(step, total // 10_000) if self.outcomes > 100_000 * step else step
             jobs += [(n_a, start, min(start + step, total)) for start in range(0, total, step)]
         return in_threads(function, jobs, min(self.threads, 8), "Values")
 
@@ -93,7 +93,7 @@ class Values(Printable):
         n_b = sizes_b[pair]
         a, b = np.divmod(index - ends[pair] + (n_a + 1) * (n_b + 1), n_b + 1)
         cells = as_cells(a, n_a, b, n_b)
-        if self.rule is not TAILLARD:
+        if self.rule != TAILLARD:
             return cells, self.rule.log_pvalues(cells, self.alternative)[None]
         logs = log_max_s(cells)
         with np.errstate(divide="ignore"):
@@ -129,7 +129,7 @@ def values(
     if found is TAILLARD and side != "greater":
         raise InputError("max S has no two-sided value. Leave out the alternative.")
     result = Values(found, side, *parse_grid(found, n_a, n_b), thread_count(threads))
-    if (count := result.__len__()) > MOST_OUTCOMES:
+    if (count := result.outcomes) > MOST_OUTCOMES:
         raise InputError(
             f"That is {count:,} outcomes, past the limit of {MOST_OUTCOMES:,}. Ask for fewer "
             "sizes, or for a table of critical values."

@@ -15,4 +15,6 @@ def choose(value: object, choices: Collection[str], name: str) -> str:
         return typed
     near = get_close_matches(typed, choices, n=1)
     hint = f" Did you mean {near[0]}?" if near else ""
+    if typed.startswith("one") and "greater" in choices:
+        hint = " For a one-sided test that A is better, write greater."
     raise InputError(f"Unknown {name} {value!r}.{hint} Choose from: {', '.join(choices)}.")

@@ -20,6 +20,7 @@ _DRAFT_ENDING = re.compile(r"(\d{1,9})\.[0-9a-f]{8}\.part")
 @contextmanager
 def replacing(path: PathLike) -> Iterator[BinaryIO]:
     """Open a draft that takes the place of `path` only if the block ends without an error."""
+    path = os.path.expanduser(path)
     with _explained(path):
         if os.path.exists(path) and not os.path.isfile(path):
             # A pipe or a device cannot be replaced, and a folder gives its own error.
@@ -50,6 +51,7 @@ def write_file(path: PathLike, content: str | Chunks) -> None:
 
 def make_folder(path: PathLike) -> Path:
     """Create a folder and its parents, if they are missing."""
+    path = os.path.expanduser(path)  # make passes OUT=~/tables on as it is
     with _explained(path):
         os.makedirs(path, exist_ok=True)
     return Path(path)

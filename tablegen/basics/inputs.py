@@ -167,8 +167,10 @@ def decimal_text(value: Fraction) -> str:
 
 
 def percent_text(value: Fraction) -> str:
-    """1/20 gives `5%`."""
-    return f"{decimal_text(value * 100)}%"
+    """1/20 gives `5%`. A level that was computed, such as 0.05 / 3, is cut to six digits."""
+    text = decimal_text(value * 100)
+    computed = value < 0.5 and len(Decimal(text).as_tuple().digits) > 14
+    return f"{float(text):.6g}%" if computed else f"{text}%"
 
 
 def listed(items: object) -> Iterable:

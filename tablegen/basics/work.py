@@ -3,19 +3,29 @@
 import os
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from tablegen.basics.inputs import whole_number
 
-Job = TypeVar("Job")
+Job = TypeVar("Job", covariant=True)
 Result = TypeVar("Result")
 
 MOST_THREADS = 1024
 QUIET_SECONDS = 1.0
 
 show_progress: ContextVar[bool] = ContextVar("show_progress", default=False)
+
+
+class Jobs(Protocol[Job]):
+    def __len__(self) -> int: ...
+    def __iter__(self) -> Iterator[Job]: ...
+
+
+def interruptible(work: Callable[[], Result], long: bool) -> Result:
+    """Run compiled code. If it is `long`, use another thread, so that Ctrl-C is heard."""
+    return next(_pooled(lambda _: work(), [None], 1)) if long else work()
 
 
 def thread_count(threads: int | str | None) -> int:
@@ -29,7 +39,7 @@ def thread_count(threads: int | str | None) -> int:
 
 def in_threads(
     function: Callable[[Job], Result],
-    jobs: Sequence[Job],
+    jobs: Jobs[Job],
     threads: int,
     label: str,
     open_ended: bool = False,
@@ -57,9 +67,7 @@ def with_progress(items: Iterable[Result], total: int | None, label: str) -> Ite
             yield from tqdm(stream, label, total, leave=False, initial=done, bar_format=shape)
 
 
-def _pooled(
-    function: Callable[[Job], Result], jobs: Sequence[Job], threads: int
-) -> Iterator[Result]:
+def _pooled(function: Callable[[Job], Result], jobs: Jobs[Job], threads: int) -> Iterator[Result]:
     from concurrent.futures import Future, ThreadPoolExecutor
 
     # A pool of its own survives a fork; a short queue keeps streamed results out of memory.

@@ -15,6 +15,7 @@ from tablegen.cli.output import Output, output_options
 
 _TABLES = {
     "mcnemar": "table_mcnemar:mcnemar",
+    "mcnemar-midp": "table_mcnemar:mcnemar_midp",
     "runs": "plan:runs",
     "rules": "table_rules:rules",
     "efficiency": "table_efficiency:efficiency",
@@ -58,13 +59,12 @@ def critical(
     from tablegen.two_rates.request import Request
 
     context, layout = click.get_current_context(), choose(layout, LAYOUTS, "layout")
-    if layout == "equal":
-        if context.get_parameter_source("nb") is ParameterSource.DEFAULT:
-            nb = na
-        elif context.get_parameter_source("na") is ParameterSource.DEFAULT:
-            na = nb
+    n_a, n_b = (
+        None if context.get_parameter_source(name) is ParameterSource.DEFAULT else sizes
+        for name, sizes in (("na", na), ("nb", nb))
+    )
     rule = str(context.info_name)
-    request = Request.checked(rule, na, nb, alpha, alternative, layout == "equal", threads)
+    request = Request.checked(rule, n_a, n_b, alpha, alternative, layout == "equal", threads)
     output.write(CriticalValues(request), layout=layout, size=size)
 
 

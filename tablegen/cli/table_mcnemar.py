@@ -6,19 +6,21 @@ from tablegen.cli.options import alphas_option, option
 from tablegen.cli.output import Output, output_options
 
 
-@click.command()
-@option("--n", "1-100", "SIZES", "The numbers of pairs on which the methods disagree.")
-@alphas_option("0.05,0.01")
-@click.option("--alternative", metavar="SIDE", help="greater or two-sided.  [default: both]")
-@option("--rule", "mcnemar", "RULE", "mcnemar, which is exact, or mcnemar-midp.")
-@output_options
-def mcnemar(n: str, alpha: str, alternative: str | None, rule: str, output: Output) -> None:
-    """Critical counts for paired runs (the sign test).
+def _command(rule: str, summary: str) -> click.Command:
+    example = f"tablegen table {rule} --n 1-50 --alternative two-sided -o paired.tex"
 
-    \b
-    Example:
-      tablegen table mcnemar --n 1-50 --alternative two-sided -o paired.tex
-    """
-    import tablegen
+    @click.command(rule, help=f"{summary}\n\n\b\nExample:\n  {example}")
+    @option("--n", "1-100", "SIZES", "The numbers of pairs on which the methods disagree.")
+    @alphas_option("0.05,0.01")
+    @click.option("--alternative", metavar="SIDE", help="greater or two-sided.  [default: both]")
+    @output_options
+    def table(n: str, alpha: str, alternative: str | None, output: Output) -> None:
+        import tablegen
 
-    output.write(tablegen.mcnemar_table(n, alpha, alternative, rule))
+        output.write(tablegen.mcnemar_table(n, alpha, alternative, rule))
+
+    return table
+
+
+mcnemar = _command("mcnemar", "Critical counts for paired runs (the sign test).")
+mcnemar_midp = _command("mcnemar-midp", "The same by mid-p, which does not hold its level.")

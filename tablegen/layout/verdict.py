@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from math import exp
+from math import exp, nextafter
 
 from tablegen.basics.digits import from_log
 from tablegen.basics.inputs import percent_text
@@ -15,6 +15,14 @@ SEEN = "A succeeded in {a} of {n_a} runs ({rate_a}) and B in {b} of {n_b} ({rate
 def describe_test(title: str, alternative: str) -> str:
     """Rule and side, for within brackets."""
     return f"{title.removeprefix('the ')}, {_SIDES[alternative]}"
+
+
+def true_to_verdict(log_pvalue: float, alpha: Fraction, significant: bool) -> float:
+    """The p-value as a float, kept on its exact side of α where rounding could cross it."""
+    value, level = exp(log_pvalue), float(alpha)
+    if abs(value - level) > 1e-9 * level:
+        return value
+    return min(value, level) if significant else max(value, nextafter(level, 1))
 
 
 def value_text(log_value: float, level: Fraction, passed: bool) -> str:
@@ -58,7 +66,9 @@ class Verdict:
     def plain(self) -> str:
         level = percent_text(self.alpha)
         if not self.holds_level:
-            met = f"{self.winner} wins by" if self.significant else "Neither wins by"
+            loses = {"greater": "A does not win by", "less": "B does not win by"}
+            met = loses.get(self.alternative, "Neither wins by")
+            met = f"{self.winner} wins by" if self.significant else met
             return (
                 f"{met} the criterion {self.criterion} ({self.test}).\n"
                 f"This rule does not hold its level: it can err more often than {level}."

@@ -1,12 +1,16 @@
 """The standard tables that `make tables` writes, and their index."""
 
+import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import tablegen
+from tablegen.api.critical_values import CriticalValues
 from tablegen.api.printable import Printable
+from tablegen.api.values import outcome_count
+from tablegen.basics.errors import InputError
 from tablegen.basics.files import PathLike, make_folder, write_file
 from tablegen.basics.inputs import (
     Levels,
@@ -25,7 +29,7 @@ FORMAT_NAMES = {"md": "Markdown", "tex": "LaTeX", "csv": "CSV"}
 SIDE_NAMES = {"two-sided": "two-sided", "greater": "one-sided"}
 
 # Past these, a file is more than anyone would print or open.
-MOST_PRINTED_SIZE = 50
+MOST_PRINTED_CELLS = 125_000
 MOST_VALUES = 30_000_000
 
 
@@ -44,12 +48,10 @@ class Item:
 def critical_items(
     rule: str, n_a: Sizes, n_b: Sizes, alpha: Levels, sides: Any = SIDE_NAMES
 ) -> Iterator[Item]:
-    from tablegen.api.critical_values import CriticalValues
-
     for side in sides:
         for level in parse_alphas(alpha):
             request = Request.checked(rule, n_a, n_b, level, side, equal=False, threads=None)
-            small = sum(request.n_a) * len(request.n_b) <= MOST_PRINTED_SIZE**3
+            small = sum(request.n_a) * len(request.n_b) <= MOST_PRINTED_CELLS
             about = f"`{rule}`, {SIDE_NAMES[side]}, {percent_text(level)}"
             if not request.rule.holds_level:
                 about = f"`{rule}`, {SIDE_NAMES[side]}, {request.rule.criterion(level, side)}"
@@ -66,8 +68,7 @@ def standard_items(n_a: Sizes, n_b: Sizes, alpha: Levels) -> list[Item]:
         for item in critical_items(rule, n_a, n_b, alpha)
     ]
     request = Request.checked("taillard", n_a, n_b, alpha, None, equal=False, threads=None)
-    outcomes = (sum(request.n_a) + len(request.n_a)) * (sum(request.n_b) + len(request.n_b))
-    if outcomes <= MOST_VALUES:
+    if outcome_count(request.n_a, request.n_b) <= MOST_VALUES:
         values = tablegen.values("taillard", n_a, n_b)
         items.append(Item("max-s", "max S of every outcome", values, ("csv",), schema="max_s"))
     return [
@@ -102,6 +103,7 @@ def write_tables(folder: PathLike, n_a: Sizes, n_b: Sizes, alpha: Levels) -> lis
     """Write the standard tables, their index and their description."""
     items = standard_items(n_a, n_b, alpha)
     request = Request.checked("taillard", n_a, n_b, alpha, None, equal=False, threads=None)
+    _check_room(make_folder(folder), request)
     sizes = f"n_a = {describe_sizes(request.n_a, '–')} and n_b = {describe_sizes(request.n_b, '–')}"
     lines = [
         f"Written by `make tables`. The tables for two rates cover {sizes}.",
@@ -116,6 +118,19 @@ def write_tables(folder: PathLike, n_a: Sizes, n_b: Sizes, alpha: Levels) -> lis
         lines += ["", "They also have too many outcomes to list; `tablegen values taillard` does."]
     _write(folder, items, "Tables", lines)
     return items
+
+
+def _check_room(folder: Path, request: Request) -> None:
+    """Refuse now, and not hours from now, a build that the disk cannot hold."""
+    # Two rules and two sides, at some 50 bytes a row; old files give their room back.
+    needed = 4 * 50 * request.entries - sum(
+        path.stat().st_size for path in folder.glob("*-sided-*.csv")
+    )
+    if needed > (free := shutil.disk_usage(folder).free):
+        raise InputError(
+            f"These tables need about {needed / 1e9:,.1f} GB, but {folder} has room for "
+            f"{free / 1e9:,.1f}. Ask for fewer sizes or levels, or for one table: tablegen table."
+        )
 
 
 def write_optimal(folder: PathLike) -> list[Item]:

@@ -149,7 +149,7 @@ class _Grid:
 
     def best_rooms(self, style: Style, width: float) -> list[float]:
         """Column widths, narrowed by wrapping only where that makes the whole shorter."""
-        if self.width(self.all, self.natural, style) <= width:
+        if max(self.natural) <= _WRAPS[-1] or self.width(self.all, self.natural, style) <= width:
             return self.natural
         best, shortest = None, inf
         for rooms in self.narrowings():

@@ -3,6 +3,7 @@
 import numpy as np
 
 from tablegen.basics.errors import InputError
+from tablegen.basics.work import interruptible
 
 MOST_SECONDS = 600.0
 
@@ -46,13 +47,11 @@ def maximise(
     if start is not None:
         solver.changeColsIntegrality(count, columns, np.ones(count, np.uint8))
         solver.setSolution(count, columns, start.astype(float))
-        # Python hears Ctrl-C only while it runs, so let it run now and then.
-        solver.cbMipInterrupt.subscribe(lambda event: None)
     accepted = [highspy.HighsModelStatus.kOptimal]
     if most_nodes:
         solver.setOptionValue("mip_max_nodes", most_nodes)
         accepted.append(highspy.HighsModelStatus.kSolutionLimit)
-    solver.run()
+    interruptible(solver.run, long=start is not None and count > 50)
     if (status := solver.getModelStatus()) not in accepted:
         raise InputError(
             f"The region could not be proved optimal ({solver.modelStatusToString(status)}). "

@@ -13,6 +13,7 @@ from tablegen.two_rates.rules import find_rule
 from tablegen.two_rates.sweep import entry_count, sweep
 
 TABLE_SIDES = ("greater", "two-sided")
+SIZES_A, SIZES_B = range(1, 16), range(1, 14)  # those of the published table
 MOST_SIZE = 100_000
 MOST_ENTRIES = 1_200_000_000
 PIECE_ENTRIES = 30_000_000
@@ -38,8 +39,8 @@ class Request:
     def checked(
         cls,
         rule: str,
-        n_a: Sizes,
-        n_b: Sizes,
+        n_a: Sizes | None,
+        n_b: Sizes | None,
         alpha: Levels,
         alternative: str | None,
         equal: bool,
@@ -47,6 +48,10 @@ class Request:
     ) -> "Request":
         found = find_rule(rule)
         side, alphas = found.check_alternative(alternative, TABLE_SIDES), parse_alphas(alpha)
+        if equal and (n_a is None or n_b is None):
+            given = next(sizes for sizes in (n_a, n_b, SIZES_A) if sizes is not None)
+            n_a = n_b = parse_sizes(given, "n_a", MOST_SIZE)
+        n_a, n_b = SIZES_A if n_a is None else n_a, SIZES_B if n_b is None else n_b
         sizes_a, sizes_b = parse_grid(found, n_a, n_b)
         if equal:
             sizes_a = sizes_b = tuple(sorted(set(sizes_a) & set(sizes_b)))

@@ -3,12 +3,13 @@
 from bisect import bisect_left
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cmp_to_key
+from functools import cmp_to_key, partial
 from itertools import pairwise
 from statistics import NormalDist
 
 import numpy as np
 
+from tablegen.basics.work import interruptible
 from tablegen.kernels import unconditional as kernels
 from tablegen.kernels.statistics import margin
 from tablegen.two_rates import precise
@@ -16,6 +17,8 @@ from tablegen.two_rates.outcomes import Outcome, as_cells, last_behind_row, stat
 from tablegen.two_rates.rule import Rows, Rule
 from tablegen.two_rates.size import holds_level, log_size
 from tablegen.two_rates.threshold import widen
+
+_MANY_RUNS = 10_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,11 +45,12 @@ class UnconditionalRule(Rule):
     def log_values(self, cells: np.ndarray, both: bool) -> np.ndarray:
         result = np.full(len(cells), np.nan)
         # Near ties are common in large samples, where a first try would only be work done twice.
-        if cells[0, 1] < 10_000:
+        if cells[0, 1] < _MANY_RUNS:
             kernels.log_pvalues(self.kind, both, cells, result)
         for i in np.isnan(result).nonzero()[0]:
             outcome = Outcome(*cells[i].tolist())
-            result[i] = log_size(self._as_extreme(outcome), outcome.n_b, both)
+            work = partial(self._log_pvalue, outcome, both)
+            result[i] = interruptible(work, long=outcome.n_a >= _MANY_RUNS)
         return result
 
     def outcomes_per_job(self, runs: int) -> int:
@@ -55,13 +59,17 @@ class UnconditionalRule(Rule):
     def settle(self, outcome: Outcome, both: bool, alpha: Fraction) -> bool:
         return holds_level(self._as_extreme(outcome), outcome.n_b, both, alpha)
 
+    def _log_pvalue(self, outcome: Outcome, both: bool) -> float:
+        return log_size(self._as_extreme(outcome), outcome.n_b, both)
+
     def _bisect(
         self, n_a: int, sizes_b: np.ndarray, both: bool, alpha: float
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Staircases that hold α, ones that do not, and whether any lie between the two."""
         small, large = np.empty((2, len(sizes_b), n_a + 1), np.int32)
         doubts, z = np.empty(len(sizes_b), bool), -NormalDist().inv_cdf(alpha / (1 + both))
-        kernels.level_rows(self.kind, both, sizes_b, alpha, z, small, large, doubts)
+        work = partial(kernels.level_rows, self.kind, both, sizes_b, alpha, z, small, large, doubts)
+        interruptible(work, long=n_a >= _MANY_RUNS)
         return small, large, doubts
 
     def _as_extreme(self, seen: Outcome) -> np.ndarray:

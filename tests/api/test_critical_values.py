@@ -1,4 +1,5 @@
 import io
+import pickle
 from decimal import Decimal
 
 import numpy as np
@@ -101,3 +102,20 @@ def test_bad_calls(call, words):
 def test_a_notebook_shows_small_tables_only():
     assert "<table" in tablegen.critical_values("taillard")._repr_html_()
     assert tablegen.critical_values("taillard", "1-200", "1-200")._repr_html_() is None
+
+
+def test_one_list_of_equal_sizes_is_enough():
+    frame = tablegen.critical_values("z", range(5, 51), equal=True).to_frame()
+    assert set(frame.n_a) == set(frame.n_b) == set(range(5, 51))
+
+
+def test_mistaken_arguments_are_not_swallowed():
+    with pytest.raises(TypeError):
+        tablegen.critical_values("z").to_latex("table.tex")
+    with pytest.raises(TypeError, match="sise"):
+        tablegen.mcnemar_table(9).to_csv(sise=True)
+
+
+def test_results_survive_pickling():
+    for result in (tablegen.values("taillard", 3, 2), tablegen.critical_values("calibrated", 5, 5)):
+        assert pickle.loads(pickle.dumps(result)).to_csv() == result.to_csv()

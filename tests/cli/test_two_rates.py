@@ -27,6 +27,8 @@ from tablegen.two_rates.rules import RULES
         ("table taillard --na 1-1000 --nb 1-1000", "write CSV"),
         ("table taillard --alternative less", "Use greater"),
         ("table taillard --layout equal --na 3 --nb 4", "in both"),
+        ("table taillard --alternative one-sided", "write greater"),
+        ("compare 9/100000001 4/10 --rule z", "for the rule z"),
         ("table taillard --threads 0", "at least 1"),
         ("table chi2 --alternative greater", "no one-sided form"),
         ("table csm --na 301", "limit of 300 a side"),
@@ -117,7 +119,7 @@ def test_every_rule_reaches_every_format(run, pdflatex, name):
 def test_the_other_tables_compile(run, pdflatex, options):
     lines = [
         "table mcnemar",
-        "table mcnemar --rule mcnemar-midp",
+        "table mcnemar-midp",
         "compare 9/10 4/10 --all",
         "compare --paired 8 1",
     ]

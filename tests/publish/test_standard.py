@@ -2,6 +2,7 @@ import hashlib
 import json
 import re
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -74,3 +75,9 @@ def test_sizes_past_print_come_as_csv(run, tmp_path):
     assert ran.code == 0
     assert [x.name for x in tmp_path.glob("taillard-one*")] == ["taillard-one-sided-0.02.csv"]
     assert "CSV only" in (tmp_path / "README.md").read_text("utf-8")
+
+
+def test_a_build_too_large_for_the_disk(run, tmp_path, monkeypatch):
+    monkeypatch.setattr("shutil.disk_usage", lambda folder: SimpleNamespace(free=10**9))
+    ran = run("build", "tables", "--na", "1-300", "--nb", "1-300", "--out", tmp_path)
+    assert ran.code == 2 and "need about 5.5 GB" in ran.err and not files(tmp_path)

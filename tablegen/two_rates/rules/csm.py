@@ -2,12 +2,14 @@
 
 from bisect import bisect_left
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 
+from tablegen.basics.work import interruptible
 from tablegen.kernels.csm import csm_order
 from tablegen.kernels.supremum import CLOSE
-from tablegen.two_rates.outcomes import Outcome, last_behind_row
+from tablegen.two_rates.outcomes import Outcome, last_behind_row, log_max_s
 from tablegen.two_rates.rule import Rows, Rule
 from tablegen.two_rates.size import holds_level
 
@@ -22,7 +24,8 @@ class _Order:
         outcomes = len(until) * (n_b + 1)
         self.entered = np.full((len(until), n_b + 1), outcomes, np.int32)
         self.sizes = np.ones(outcomes + 1)
-        self.steps = csm_order(until.astype(np.int64), most_size, self.entered, self.sizes)
+        work = partial(csm_order, until.astype(np.int64), most_size, self.entered, self.sizes)
+        self.steps = interruptible(work, long=outcomes > 5000)
 
     def staircase(self, steps: int) -> np.ndarray:
         return (self.entered < steps).sum(axis=1) - 1
@@ -38,7 +41,9 @@ class _Csm(Rule):
         for index, (n_a, n_b) in enumerate(pairs.tolist()):
             a, _, b, _ = cells[chosen := pair_of.ravel() == index].T
             until = np.full(n_a + 1, -1)
-            np.maximum.at(until, a, b)
+            # p is at least max S, so outcomes that are far behind need no place in the order.
+            needed = log_max_s(cells[chosen])[0] < np.log(_WHOLE)
+            np.maximum.at(until, a[needed], b[needed])
             order = _Order(until, n_b, _WHOLE)
             result[chosen] = np.log(np.minimum(order.sizes[order.entered[a, b]], 1.0))
         return result
