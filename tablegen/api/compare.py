@@ -268,7 +268,7 @@ def compare(
     if str(rule).lower().startswith("mcnemar"):
         raise InputError(f"{rule} is for paired runs. Use --paired, or compare_paired in Python.")
     found = find_rule(rule)
-    outcome = checked_outcome(a, n_a, b, n_b, found)
+    outcome = checked_outcome(a, n_a, b, n_b, rule=found)
     side = found.check_alternative(alternative, ALTERNATIVES)
     return _compare(outcome, found, side, parse_alpha(alpha))
 

@@ -85,7 +85,7 @@ class CriticalValues(Printable):
     def csv_chunks(self, *, layout: str | None = None, size: bool = False) -> Chunks:
         return critical_csv(self._request, self._solved or self._request.pieces(), size)
 
-    def to_frame(self, *, size: bool = False) -> "pandas.DataFrame":
+    def to_frame(self, *, size: bool = False) -> "pandas.DataFrame":  # type: ignore[override]
         """The rows and columns of the CSV."""
         check_frame_rows(self._request.entries)
         return critical_frame(self._request, self._all(), size)

@@ -56,7 +56,7 @@ def log_max_s(a: ArrayLike, n_a: ArrayLike, b: ArrayLike, n_b: ArrayLike) -> Any
 
 
 def checked_outcome(
-    a: object, n_a: object, b: object, n_b: object, rule: Rule = TAILLARD
+    a: object, n_a: object, b: object, n_b: object, *, rule: Rule = TAILLARD
 ) -> outcomes.Outcome:
     outcome = outcomes.Outcome(*counts(a, n_a, ("a", "n_a")), *counts(b, n_b, ("b", "n_b")))
     rule.check_runs(max(outcome))

@@ -52,7 +52,7 @@ class Values(Printable):
         digits = list(self._digits.values())
         yield from self._each(lambda job: values_csv(*self._solve(job), digits))
 
-    def to_frame(self) -> "pandas.DataFrame":
+    def to_frame(self) -> "pandas.DataFrame":  # type: ignore[override]
         """The rows and columns of the CSV, unrounded."""
         import pandas
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from itertools import groupby, islice
 from math import ceil, floor
 
@@ -24,7 +25,11 @@ def exact_number(value: object, name: str) -> Fraction:
     """The decimal that was typed: the float 0.05 gives 1/20."""
     if isinstance(value, Fraction):
         return value
-    text = str(value).strip().replace("−", "-")
+    return _read_decimal(str(value).strip().replace("−", "-"), name)
+
+
+@lru_cache(maxsize=256)
+def _read_decimal(text: str, name: str) -> Fraction:
     if not _DECIMAL.fullmatch(text):
         raise InputError(f"{name} must be a number, not {text[:40]!r}.")
     return Fraction(text)
@@ -45,6 +50,8 @@ def whole_number(value: object, name: str, least: int = 0, most: int | None = No
 
 def counts(successes: object, runs: object, names: tuple[str, str] = ("k", "n")) -> tuple[int, int]:
     """Successes and runs, with 0 ≤ successes ≤ runs and at least one run."""
+    if type(successes) is int and type(runs) is int and 0 <= successes <= runs > 0:
+        return successes, runs
     k_name, n_name = names
     n = whole_number(runs, f"The number of runs {n_name} in {successes}/{runs}", least=1)
     k = whole_number(successes, f"The number of successes {k_name} in {successes}/{runs}")
@@ -132,7 +139,7 @@ def parse_chance(value: Number, name: str) -> Fraction:
 def parse_alpha(value: Number) -> Fraction:
     """A significance level, with 0 < α < 0.5."""
     alpha = parse_proportion(value, "alpha")
-    if SMALLEST_ALPHA <= alpha < Fraction(1, 2):
+    if alpha >= SMALLEST_ALPHA and 2 * alpha.numerator < alpha.denominator:
         return alpha
     if 0 < alpha < SMALLEST_ALPHA:
         raise InputError(f"alpha is {value}, below the limit of {float(SMALLEST_ALPHA)}.")

@@ -26,13 +26,18 @@ def fill_law(p: float, law: np.ndarray) -> None:
 
 
 @kernel
-def staircase_chance(b_max: np.ndarray, law_a: np.ndarray, law_b: np.ndarray) -> float:
-    total, up_to, b = 0.0, 0.0, -1
-    for a in range(len(b_max)):
-        while b < b_max[a]:
-            b += 1
-            up_to += law_b[b]
-        total += law_a[a] * up_to
+def staircase_chance(b_max: np.ndarray, n_b: int, both: bool, p_a: float, p_b: float) -> float:
+    """The chance of a staircase, together with its other half if `both`."""
+    law_a, law_b, total = np.empty(len(b_max)), np.empty(n_b + 1), 0.0
+    fill_law(p_a, law_a)
+    fill_law(p_b, law_b)
+    for turned in range(1 + both):
+        up_to, b = 0.0, -1
+        for a in range(len(b_max)):
+            while b < b_max[a]:
+                b += 1
+                up_to += law_b[n_b - b if turned else b]
+            total += law_a[len(b_max) - 1 - a if turned else a] * up_to
     return total
 
 

@@ -18,10 +18,6 @@ def booklet(paper: str = "a4") -> bytes:
     Parameters
     ----------
     paper : {"a4", "letter"}
-
-    Examples
-    --------
-    >>> Path("booklet.pdf").write_bytes(booklet("letter"))  # doctest: +SKIP
     """
     choose(paper, PAPERS, "paper")
     find_pdflatex()

@@ -19,6 +19,7 @@ _SLACK = 1e-12
 ADVISED_POWER = 0.8
 # The cells of a table share their regions, but large ones are not kept in their thousands.
 _KEPT_RUNS = 1000
+_NORMAL = NormalDist()
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ class Design:
             if n_b > _KEPT_RUNS and len(self._rows) > _KEPT_RUNS:
                 self._rows.clear()
             rows = self._rows[n_a, n_b] = self.rule.rows(n_a, np.array([n_b]), *self._side)
-        b_max, two_sided = rows.b_max[0].astype(np.int64), self.alternative == "two-sided"
+        b_max, two_sided = rows.b_max[0], self.alternative == "two-sided"
         return power(b_max, rows.also.get(n_b, ()), n_b, two_sided, p_a, p_b)
 
     @cached_property
@@ -100,7 +101,7 @@ class Design:
         power_at = partial(self.power_at, p_a=p_a, p_b=p_b)
         start = 1
         if self.rule.holds_level and estimate > 8:
-            start = self._first_possible(p_a, p_b, target, min(int(2 * estimate), limit))
+            start = self._first_possible(p_a, p_b, target, estimate)
         # Where the answer may lie past the limit, look there before the long search.
         hopeless = start > limit or (estimate > limit / 2 and power_at(limit) < target)
         threads = threads if estimate > 150 else 1
@@ -117,7 +118,7 @@ class Design:
         rare = min(round(1 / max(min(rate, 1 - rate), 1e-9)), runs // 3)
         return ceil(max(tooth(runs), rare) / pace)
 
-    def _first_possible(self, p_a: float, p_b: float, target: float, most: int) -> int:
+    def _first_possible(self, p_a: float, p_b: float, target: float, estimate: float) -> int:
         """A number of runs below which no test that holds the level can have the power."""
         two_sided = self.alternative == "two-sided"
         # At equal sizes a rule with a p-value treats A and B alike, so each half has at most α/2.
@@ -125,22 +126,33 @@ class Design:
             self.rule.doubles or (self.ratio == 1 and self.rule.has_pvalue)
         )
         level = float(self.alpha) / (1 + halves_alike)
-        too_few, enough = 0, most + 1
-        # Trying the limit first makes a refusal quick.
-        n = most if most == self.limit else enough // 2
-        while enough - too_few > 1 + too_few // 1000:
-            ceiling = _most_power(n, self.n_b(n), p_a, p_b, level)
-            if two_sided:
-                ceiling += float(self.alpha) * _wrong_way(too_few, self.n_b(too_few), p_a, p_b)
-            too_few, enough = (n, enough) if ceiling < target else (too_few, n)
-            n = (too_few + enough) // 2
+
+        def shift(chance: float) -> float:
+            chance = min(max(chance, 1e-9), 1 - 1e-9)
+            return max(_NORMAL.inv_cdf(chance) - _NORMAL.inv_cdf(level), 1e-3)
+
+        # The wrong half's share shrinks as more runs are ruled out, so begin well short.
+        too_few, enough, wrong_half = 0, self.limit + 1, float(self.alpha) * two_sided
+        n = min(int(0.7 * estimate), self.limit)
+        for _ in range(10):
+            most = _most_power(n, self.n_b(n), p_a, p_b, level)
+            if most + wrong_half < target:
+                too_few = n
+                wrong_half = float(self.alpha) * two_sided * _wrong_way(n, self.n_b(n), p_a, p_b)
+            else:
+                enough = n
+            # Aim just under where the normal law says that the bound reaches the target.
+            aim = 0.999 * n * (shift(target - wrong_half) / shift(most)) ** 2
+            n = min(int(aim - 0.5), 2 * n, enough - 1 - enough // 200 * (n == enough))
+            if n <= too_few + 1 + too_few // 1000:
+                break
         return too_few + 1
 
 
 def normal_shift(alternative: str, alpha: Fraction, target: float) -> float:
     """The standard deviations by which a normal statistic must move to give the power."""
     side = float(alpha) / (1 + (alternative == "two-sided"))
-    return max(NormalDist().inv_cdf(target) - NormalDist().inv_cdf(side), 0.0)
+    return max(_NORMAL.inv_cdf(target) - _NORMAL.inv_cdf(side), 0.0)
 
 
 def tooth(n: int) -> int:

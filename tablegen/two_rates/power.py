@@ -32,11 +32,10 @@ def power(
     p_b: float,
 ) -> float:
     """The chance of a rejection, in either half of a two-sided region."""
-    total, laws = 0.0, [binomial_law(len(b_max) - 1, p_a), binomial_law(n_b, p_b)]
-    halves = [laws, [law[::-1].copy() for law in laws]] if two_sided else [laws]
-    for law_a, law_b in halves:
-        total += staircase_chance(b_max, law_a, law_b)
-        total += sum(law_a[a] * law_b[b] for a, b in also)
+    total = staircase_chance(np.asarray(b_max, np.int32), n_b, two_sided, float(p_a), float(p_b))
+    if also:
+        law_a, law_b = binomial_law(len(b_max) - 1, p_a), binomial_law(n_b, p_b)
+        total += sum(law_a[a] * law_b[b] + two_sided * law_a[~a] * law_b[~b] for a, b in also)
     return min(float(total), 1.0)
 
 

@@ -19,6 +19,7 @@ from tablegen.two_rates.size import holds_level, log_size
 from tablegen.two_rates.threshold import widen
 
 _MANY_RUNS = 10_000
+_NORMAL = NormalDist()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,16 +30,17 @@ class UnconditionalRule(Rule):
     batch: int = 50_000
 
     def rows(self, n_a: int, sizes_b: np.ndarray, both: bool, alpha: Fraction) -> Rows:
-        rows, too_large, doubts = self._bisect(n_a, sizes_b, both, float(alpha))
+        level = alpha.numerator / alpha.denominator
+        rows, too_large, doubts = self._bisect(n_a, sizes_b, both, level)
         for i in doubts.nonzero()[0]:
             small, large = rows[i], too_large[i]
             if (large - small).sum() > 16:
                 # The kernel met a size too close to α and gave up early. Close in from each side.
-                small = self._bisect(n_a, sizes_b[i : i + 1], both, alpha * (1 - 1e-7))[0][0]
-                large = self._bisect(n_a, sizes_b[i : i + 1], both, alpha * (1 + 1e-7))[1][0]
+                small = self._bisect(n_a, sizes_b[i : i + 1], both, level * (1 - 1e-7))[0][0]
+                large = self._bisect(n_a, sizes_b[i : i + 1], both, level * (1 + 1e-7))[1][0]
             rows[i] = self._last_within_level(small, large, int(sizes_b[i]), both, alpha)
         # An outcome that is not ahead has p ≥ 1/4.
-        if 4 * alpha >= 1:
+        if level >= 0.25:
             rows[:] = np.minimum(rows, [last_behind_row(n_a, n_b) for n_b in sizes_b])
         return Rows(rows)
 
@@ -66,8 +68,9 @@ class UnconditionalRule(Rule):
         self, n_a: int, sizes_b: np.ndarray, both: bool, alpha: float
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Staircases that hold α, ones that do not, and whether any lie between the two."""
-        small, large = np.empty((2, len(sizes_b), n_a + 1), np.int32)
-        doubts, z = np.empty(len(sizes_b), bool), -NormalDist().inv_cdf(alpha / (1 + both))
+        small = np.empty((len(sizes_b), n_a + 1), np.int32)
+        large = np.empty_like(small)
+        doubts, z = np.empty(len(sizes_b), bool), -_NORMAL.inv_cdf(alpha / (1 + both))
         work = partial(kernels.level_rows, self.kind, both, sizes_b, alpha, z, small, large, doubts)
         interruptible(work, long=n_a >= _MANY_RUNS)
         return small, large, doubts

@@ -33,11 +33,6 @@ def write_site(
         The most runs a side for p-values and max S. They never reach further than `verdicts`.
     booklet : path, optional
         A PDF to offer beside the tables.
-
-    Examples
-    --------
-    >>> write_site("public", verdicts=50, values=20).name  # doctest: +SKIP
-    'index.html'
     """
     most = whole_number(verdicts, "verdicts", least=1, most=MOST_VERDICTS)
     most_values = min(most, whole_number(values, "values", least=1, most=MOST_VALUES))
