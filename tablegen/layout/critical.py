@@ -61,14 +61,13 @@ def critical_table(regions: "Regions", layout: str, size: bool) -> Table:
     name = wording.naming(regions)
     inner = "equal sizes" if layout == "equal" else wording.sizes_text("n_b", n_b)
     level = decimal_text(regions.alpha)
+    side = wording.side_name(regions.alternative)
     return Table(
         title=prose(f"Critical values of {name}, for {sizes}"),
         blocks=blocks,
         caption=prose(sheet.caption(layout)),
         notes=sheet.holes(),
-        label="-".join(
-            [regions.rule.name, wording.side(regions), level, layout, *_slugs(n_a, n_b)]
-        ),
+        label="-".join([regions.rule.name, side, level, layout, *_slugs(n_a, n_b)]),
         head=prose(f"{name[0].upper()}{name[1:]}; {inner}"),
     )
 

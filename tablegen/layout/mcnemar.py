@@ -8,10 +8,9 @@ import numpy as np
 from tablegen.basics.inputs import describe_sizes, percent_text
 from tablegen.layout.limits import check_cells
 from tablegen.layout.model import Block, Strong, Table, Text
-from tablegen.layout.wording import NONE, math, prose, sizes_text
+from tablegen.layout.wording import NONE, math, prose, side_name, sizes_text
 from tablegen.two_rates.paired import PAIRED_TITLES, paired_log_pvalue
 
-_SIDES = {"two-sided": "two-sided", "greater": "one-sided"}
 _ROWS = 35  # so that 100 rows stand in three blocks, side by side even in a paper
 
 
@@ -34,7 +33,7 @@ def mcnemar_layout(
 
     rows = [(str(n), *(cell(key, i) for key in columns)) for i, n in enumerate(sizes)]
     header: tuple[Text, ...] = (math("n"), *(percent_text(level) for _, level in columns))
-    sides = ("", *(_SIDES[name] for name, _ in columns))
+    sides = ("", *(side_name(name) for name, _ in columns))
     blocks = tuple(
         Block(header, tuple(rows[start : start + _ROWS]), keyed=True, over=(sides,))
         for start in range(0, len(rows), _ROWS)
@@ -44,7 +43,7 @@ def mcnemar_layout(
     n, losses = sizes[example], int(first[example])
     worked = (
         f"with {n - losses} wins against {losses}, $n = {n}$ and the entry is {losses}, so {wins} "
-        f"at {percent_text(alpha)}, {_SIDES[side]}."
+        f"at {percent_text(alpha)}, {side_name(side)}."
         if losses >= 0
         else f"{n} pairs are too few for any verdict."
     )
@@ -68,7 +67,7 @@ def mcnemar_layout(
         blocks,
         prose(" ".join(caption)),
         label=f"{rule}-{describe_sizes(sizes, 'to').replace(',', '.')}",
-        head=f"{PAIRED_TITLES[rule]}, {' and '.join(_SIDES[name] for name in sorted(names))}, at "
+        head=f"{PAIRED_TITLES[rule]}, {' and '.join(map(side_name, sorted(names)))}, at "
         + ", ".join(dict.fromkeys(percent_text(level) for _, level in columns)),
     )
 

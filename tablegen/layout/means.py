@@ -4,6 +4,7 @@ from math import floor, isinf, log10
 
 from tablegen.basics.inputs import percent_text
 from tablegen.layout.model import Block, Math, Table, Text
+from tablegen.layout.wording import side_name
 from tablegen.two_means.best import Best
 from tablegen.two_means.t_test import MOST_FOR_SHAPIRO, Check, TTest
 
@@ -59,9 +60,8 @@ def t_test_layout(result: TTest) -> tuple[Table, Table]:
         f"{percent_text(1 - result.alpha)} interval",
         *(_T, "df", _P, ("Cohen's ", Math("d", "d"))),
     )
-    sides = "two-sided" if result.alternative == "two-sided" else "one-sided"
     test = Table(
-        title=(f"{_TITLES[result.test]} ", _T, f" test, {sides}"),
+        title=(f"{_TITLES[result.test]} ", _T, f" test, {side_name(result.alternative)}"),
         caption=verdict,
         blocks=(
             Block(("Group", "n", "Mean", "SD"), groups, align="lrrr"),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tablegen.basics.inputs import decimal_text, percent_text
 from tablegen.layout.model import Block, Table
-from tablegen.layout.wording import prose, side, size_text
+from tablegen.layout.wording import prose, side_name, size_text
 from tablegen.two_rates.regions import Regions
 from tablegen.two_rates.rules import RULES
 
@@ -28,15 +28,16 @@ def rules_layout(merits: Sequence[Merit]) -> Table:
     regions = merits[0].regions
     level = percent_text(regions.alpha)
     names = ", ".join(name for name in RULES if name in left_out)
+    side = side_name(regions.alternative)
     return Table(
-        f"True size and average power of each rule, {side(regions)}, at {level}",
+        f"True size and average power of each rule, {side}, at {level}",
         tuple(blocks),
         prose(
             "The true size is the greatest chance of a verdict when the rates are equal. "
             "Power is averaged uniformly over all rates with $p_a > p_b$."
         ),
         (f"Left out, for their side or size limit: {names}.",) if names else (),
-        label=f"rules-{side(regions)}-{decimal_text(regions.alpha)}",
+        label=f"rules-{side}-{decimal_text(regions.alpha)}",
     )
 
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 from tablegen.basics.inputs import decimal_text, percent_text
 from tablegen.layout.model import Block, Strong, Table, Text
 from tablegen.layout.plan import FLATTERED
-from tablegen.layout.wording import math, prose, rule_name
+from tablegen.layout.wording import math, prose, rule_name, side_name
 from tablegen.two_rates.planning import Design, Needed
 
 Rates = tuple[Fraction, Fraction]
@@ -24,7 +24,7 @@ def runs_layout(design: Design, power: float, needed: dict[Rates, Needed | None]
 
     header: tuple[Text, ...] = (math("p_a \\ p_b"), *map(_rate, rates_b))
     rows = tuple((_rate(p_a), *(cell((p_a, p_b)) for p_b in rates_b)) for p_a in rates_a)
-    side = "two-sided" if design.alternative == "two-sided" else "one-sided"
+    side = side_name(design.alternative)
     test = f"{rule_name(rule)}, {side}, {percent_text(design.alpha)} level"
     if not rule.holds_level:
         test = f"{rule_name(rule)}, {side}: ${rule.criterion(design.alpha, design.alternative)}$"

@@ -32,8 +32,8 @@ def prose(text: str) -> Text:
     return tuple(math(part) if i % 2 else part for i, part in enumerate(text.split("$")) if part)
 
 
-def side(regions: "Regions") -> str:
-    return "two-sided" if regions.alternative == "two-sided" else "one-sided"
+def side_name(alternative: str) -> str:
+    return "two-sided" if alternative == "two-sided" else "one-sided"
 
 
 def rule_name(rule: "Rule") -> str:
@@ -44,8 +44,8 @@ def naming(regions: "Regions") -> str:
     """Rule, side and level. A rule that does not hold its level gets its criterion instead."""
     name = rule_name(regions.rule)
     if regions.rule.holds_level:
-        return f"{name}, {side(regions)}, {percent_text(regions.alpha)} level"
-    return f"{name}, {side(regions)}: {criterion(regions)}"
+        return f"{name}, {side_name(regions.alternative)}, {percent_text(regions.alpha)} level"
+    return f"{name}, {side_name(regions.alternative)}: {criterion(regions)}"
 
 
 def criterion(regions: "Regions") -> str:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from tablegen.basics.errors import InputError, choose
 from tablegen.basics.inputs import Number, listed, parse_alpha, percent_text, whole_number
+from tablegen.layout.wording import side_name
 from tablegen.two_rates.regions import Regions
 from tablegen.two_rates.request import TABLE_SIDES
 from tablegen.two_rates.rule import Rule
@@ -46,7 +47,7 @@ class Overlay:
 
     def finish(self, figure: "Figure", subject: str) -> None:
         """Add the title, and a legend of the first panel's labels."""
-        side = "two-sided" if self.alternative == "two-sided" else "one-sided"
+        side = side_name(self.alternative)
         figure.suptitle(f"{subject}, {side}, α = {percent_text(self.alpha)}", size="medium")
         handles, labels = figure.axes[0].get_legend_handles_labels()
         figure.legend(

@@ -5,11 +5,10 @@ from tablegen.basics.errors import choose
 from tablegen.layout.booklet import Booklet, Part, Section
 from tablegen.layout.model import Table
 from tablegen.layout.wording import prose
+from tablegen.publish.standard import SIDES
 from tablegen.render.booklet import render
 from tablegen.render.latex import PAPERS
 from tablegen.render.pdf import compile_latex, find_pdflatex
-
-_SIDES = ("two-sided", "greater")
 
 
 def booklet(paper: str = "a4") -> bytes:
@@ -54,16 +53,14 @@ def contents() -> Booklet:
 def _two_rates(rule: str, most_a: int, most_b: int, layout: str = "blocks") -> tuple[Table, ...]:
     n_a, n_b, equal = range(1, most_a + 1), range(1, most_b + 1), layout == "equal"
     found = (
-        tablegen.critical_values(rule, n_a, n_b, (0.05, 0.01), side, equal=equal) for side in _SIDES
+        tablegen.critical_values(rule, n_a, n_b, (0.05, 0.01), side, equal=equal) for side in SIDES
     )
     return tuple(table for each in found for table in each.tables(layout=layout))
 
 
 def _planning() -> tuple[Table, ...]:
     found = (
-        tablegen.runs_table(alternative=side, power=power)
-        for side in _SIDES
-        for power in (0.8, 0.9)
+        tablegen.runs_table(alternative=side, power=power) for side in SIDES for power in (0.8, 0.9)
     )
     return tuple(table for each in found for table in each.tables())
 

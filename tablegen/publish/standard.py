@@ -1,7 +1,7 @@
 """The standard tables that `make tables` writes, and their index."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -21,12 +21,13 @@ from tablegen.basics.inputs import (
     percent_text,
 )
 from tablegen.basics.work import with_progress
+from tablegen.layout.wording import side_name
 from tablegen.publish.datapackage import describe_folder
 from tablegen.two_rates.request import Request
 
 PRINTED = ("md", "tex", "csv")
 FORMAT_NAMES = {"md": "Markdown", "tex": "LaTeX", "csv": "CSV"}
-SIDE_NAMES = {"two-sided": "two-sided", "greater": "one-sided"}
+SIDES = ("two-sided", "greater")  # in the order of publication
 
 # Past these, a file is more than anyone would print or open.
 MOST_PRINTED_CELLS = 125_000
@@ -46,16 +47,16 @@ class Item:
 
 
 def critical_items(
-    rule: str, n_a: Sizes, n_b: Sizes, alpha: Levels, sides: Any = SIDE_NAMES
+    rule: str, n_a: Sizes, n_b: Sizes, alpha: Levels, sides: Sequence[str] = SIDES
 ) -> Iterator[Item]:
     for side in sides:
         for level in parse_alphas(alpha):
             request = Request.checked(rule, n_a, n_b, level, side, equal=False, threads=None)
             small = sum(request.n_a) * len(request.n_b) <= MOST_PRINTED_CELLS
-            about = f"`{rule}`, {SIDE_NAMES[side]}, {percent_text(level)}"
+            about = f"`{rule}`, {side_name(side)}, {percent_text(level)}"
             if not request.rule.holds_level:
-                about = f"`{rule}`, {SIDE_NAMES[side]}, {request.rule.criterion(level, side)}"
-            stem = f"{rule}-{SIDE_NAMES[side]}-{decimal_text(level)}"
+                about = f"`{rule}`, {side_name(side)}, {request.rule.criterion(level, side)}"
+            stem = f"{rule}-{side_name(side)}-{decimal_text(level)}"
             yield Item(
                 stem, about, CriticalValues(request), PRINTED if small else ("csv",), {"size": True}
             )

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 import tablegen
-from tablegen.publish.standard import SIDE_NAMES, Item, critical_items, standard_items
+from tablegen.layout.wording import side_name
+from tablegen.publish.standard import SIDES, Item, critical_items, standard_items
 from tablegen.two_rates.rules import RULES
 
 _MOST_EQUAL = 50
@@ -33,7 +34,7 @@ def shelves(most: int) -> list[Shelf]:
         for name, rule in RULES.items()
         if not named(f"{name}-")
         for item in critical_items(
-            name, n_a, n_b, 0.05, [side for side in SIDE_NAMES if side in rule.alternatives]
+            name, n_a, n_b, 0.05, [side for side in SIDES if side in rule.alternatives]
         )
     ]
     runs = tablegen.runs_table()
@@ -46,7 +47,7 @@ def shelves(most: int) -> list[Shelf]:
         Shelf(
             "Two rates: equal numbers of runs",
             f"The same test, for up to {min(most, _MOST_EQUAL)} runs each.",
-            [_equal(min(most, _MOST_EQUAL), side) for side in SIDE_NAMES],
+            [_equal(min(most, _MOST_EQUAL), side) for side in SIDES],
         ),
         Shelf(
             "Two rates: Taillard's published rule",
@@ -79,8 +80,8 @@ def shelves(most: int) -> list[Shelf]:
 def _equal(most: int, side: str) -> Item:
     sizes = range(1, most + 1)
     return Item(
-        f"calibrated-equal-{SIDE_NAMES[side]}",
-        f"`calibrated`, {SIDE_NAMES[side]}, 5% and 1%",
+        f"calibrated-equal-{side_name(side)}",
+        f"`calibrated`, {side_name(side)}, 5% and 1%",
         tablegen.critical_values("calibrated", sizes, sizes, (0.05, 0.01), side, equal=True),
         options={"size": True},
     )
