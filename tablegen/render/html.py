@@ -84,6 +84,8 @@ def _grid(block: Block) -> Iterator[str]:
         classes = [side] * (side != "r") + ["aside"] * (j in asides(block))
         tag, scope = ("th", ' scope="row"') if j < block.stub else ("td", "")
         distinct = set(cells[1:])
+        # A gap between columns must be wider than one within a cell, as in "(81) 84".
+        classes += ["spaced"] * (block.keyed and any(" " in plain(cell) for cell in distinct))
         contents = _lined_up(distinct) if side == "c" else {cell: cell for cell in distinct}
         written = {cell: _cell(cell, tag, scope, classes, contents[cell]) for cell in distinct}
         head = _cell(cells[0], "th", ' scope="col"', classes, cells[0])

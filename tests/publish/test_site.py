@@ -308,3 +308,24 @@ def test_it_fits_a_phone_and_follows_dark_mode(page, visit, path):
             for colour in page.locator("body").evaluate(f"(body) => {colours}")
         )
         assert (ink - paper if scheme == "dark" else paper - ink) > 500
+
+
+def test_the_planning_table_keeps_its_columns_apart(visit):
+    cell = visit("tables/runs.html").locator("td", has_text="(81) 84").first
+    gap = """(cell) => {
+      const [before, own] = [cell.previousSibling, cell].map((each) => {
+        const text = new Range();
+        text.selectNodeContents(each);
+        return text.getBoundingClientRect();
+      });
+      return (own.left - before.right) / parseFloat(getComputedStyle(cell).fontSize);
+    }"""
+    assert cell.evaluate(gap) > 1
+
+
+def test_a_table_that_scrolls_on_a_phone_keeps_its_names_in_view(page, visit):
+    page.set_viewport_size({"width": 320, "height": 600})
+    block = visit("tables/taillard-two-sided-0.05.html").locator(".block").last
+    assert block.evaluate("(block) => (block.scrollLeft = 200, block.scrollLeft)") > 50
+    for name in ("caption", "tbody th"):
+        assert block.locator(name).first.bounding_box()["x"] >= 0
