@@ -30,13 +30,13 @@ def _refresh(
     before = h[k]
     h[k] += chance
     if known[STATE] == STALE:
-        value = mixture(h, known[RATE], TOLERANCE / 1000)[0]
+        value, state = mixture(h, known[RATE], TOLERANCE / 1000)[0], PROBED
     else:
-        floor = max(size, known[BOUND])
+        floor, state = max(size, known[BOUND]), EXACT
         value, rate = search(h, (0.0, 1.0), (floor + floor * TOLERANCE, inf), TOLERANCE, nodes)
         if value > floor:
             known[RATE] = rate
-    known[BOUND], known[STATE] = max(known[BOUND], value), known[STATE] + 1
+    known[BOUND], known[STATE] = max(known[BOUND], value), state
     h[k] = before
 
 

@@ -16,7 +16,7 @@ TABLE_SIDES = ("greater", "two-sided")
 SIZES_A, SIZES_B = range(1, 16), range(1, 14)  # those of the published table
 MOST_SIZE = 100_000
 MOST_ENTRIES = 1_200_000_000
-PIECE_ENTRIES = 30_000_000
+PIECE_ENTRIES = 10_000_000
 
 
 def parse_grid(rule: Rule, n_a: Sizes, n_b: Sizes) -> tuple[tuple[int, ...], tuple[int, ...]]:
