@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -28,11 +27,7 @@ def critical_csv(
     more = ",also_b" * holes + ",true_size" * size
     yield f"rule,alternative,alpha,n_a,n_b,a,b_max{more}\n".encode()
     for regions in pieces:
-        label = f"Writing n_a up to {regions.n_a[-1]}"
-        threads = min(request.threads, 8)  # Each holds some megabytes of text.
-        yield from in_threads(
-            partial(_lines, regions, holes, size), _parts(regions), threads, label
-        )
+        yield from _piece_lines(regions, holes, size, request.threads)
         del regions  # before the next piece is made
 
 
@@ -80,15 +75,23 @@ def _parts(regions: Regions) -> list[Part]:
     return parts
 
 
-def _lines(regions: Regions, holes: bool, size: bool, part: Part) -> bytes | memoryview:
-    n_a, sizes_b, rows = part
-    head = f"{regions.rule.name},{regions.alternative},{decimal_text(regions.alpha)},{n_a},"
-    log_sizes = regions.log_sizes(sizes_b, rows) if size else np.empty(0)
-    lines: bytes | memoryview = staircase_csv(head, sizes_b, rows, "," * (holes + size), log_sizes)
-    for i, n_b, a, text in _holes(regions, n_a, sizes_b):
-        start = f"{head}{n_b},{a},{rows[i, a]},".encode()
-        lines = bytes(lines).replace(start, start + text.encode())
-    return lines
+def _piece_lines(
+    regions: Regions, holes: bool, size: bool, threads: int
+) -> Iterator[bytes | memoryview]:
+    def sizes_of(part: Part) -> np.ndarray:
+        return regions.log_sizes(*part[1:]) if size else np.empty(0)
+
+    # The text is made on this thread: the allocator would keep megabytes of it for each other one.
+    parts, label = _parts(regions), f"Writing n_a up to {regions.n_a[-1]}"
+    log_sizes = in_threads(sizes_of, parts, threads if size else 1, label)
+    start = f"{regions.rule.name},{regions.alternative},{decimal_text(regions.alpha)}"
+    for (n_a, sizes_b, rows), logs in zip(parts, log_sizes, strict=True):
+        head = f"{start},{n_a},"
+        lines: bytes | memoryview = staircase_csv(head, sizes_b, rows, "," * (holes + size), logs)
+        for i, n_b, a, text in _holes(regions, n_a, sizes_b):
+            entry = f"{head}{n_b},{a},{rows[i, a]},".encode()
+            lines = bytes(lines).replace(entry, entry + text.encode())
+        yield lines
 
 
 def _holes(regions: Regions, n_a: int, sizes_b: np.ndarray) -> Iterator[tuple[int, int, int, str]]:
