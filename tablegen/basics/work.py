@@ -73,6 +73,7 @@ def _pooled(function: Callable[[Job], Result], jobs: Jobs[Job], threads: int) ->
     # A pool of its own survives a fork; a short queue keeps streamed results out of memory.
     pool = ThreadPoolExecutor(threads)
     queue: deque[Future[Result]] = deque()
+    interrupted = False
     try:
         for job in jobs:
             queue.append(pool.submit(function, job))
@@ -80,5 +81,9 @@ def _pooled(function: Callable[[Job], Result], jobs: Jobs[Job], threads: int) ->
                 yield queue.popleft().result()
         while queue:
             yield queue.popleft().result()
+    except KeyboardInterrupt:
+        interrupted = True
+        raise
     finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+        # Only Ctrl-C may leave a job running behind the caller's back.
+        pool.shutdown(wait=not interrupted, cancel_futures=True)
