@@ -18,6 +18,7 @@ from tablegen.layout.model import Block, Table
 from tablegen.layout.verdict import SEEN, Verdict, rate_text, true_to_verdict, value_text
 from tablegen.render.csv_rows import csv_bytes
 from tablegen.two_rates.outcomes import Outcome, log_max_s
+from tablegen.two_rates.paired import names_paired_rule
 from tablegen.two_rates.planning import advised_runs
 from tablegen.two_rates.rule import ALTERNATIVES, Rule
 from tablegen.two_rates.rules import RULES, find_rule
@@ -265,7 +266,7 @@ def compare(
     >>> round(result.pvalue, 5), result.significant
     (0.02278, True)
     """
-    if str(rule).lower().startswith("mcnemar"):
+    if names_paired_rule(rule):
         raise InputError(f"{rule} is for paired runs. Use --paired, or compare_paired in Python.")
     found = find_rule(rule)
     outcome = checked_outcome(a, n_a, b, n_b, rule=found)

@@ -13,7 +13,7 @@ from tablegen.basics.work import in_threads, thread_count
 from tablegen.layout.model import Table
 from tablegen.render.bulk_csv import values_csv
 from tablegen.two_rates.outcomes import as_cells, log_max_s
-from tablegen.two_rates.request import TABLE_SIDES, parse_grid
+from tablegen.two_rates.request import SIZES_A, SIZES_B, TABLE_SIDES, parse_grid
 from tablegen.two_rates.rule import Rule
 from tablegen.two_rates.rules import find_rule
 from tablegen.two_rates.rules.taillard import TAILLARD
@@ -103,8 +103,8 @@ class Values(Printable):
 
 def values(
     rule: str,
-    n_a: Sizes = range(1, 16),
-    n_b: Sizes = range(1, 14),
+    n_a: Sizes = SIZES_A,
+    n_b: Sizes = SIZES_B,
     alternative: str | None = None,
     threads: int | str | None = None,
 ) -> Values:

@@ -23,7 +23,7 @@ from tablegen.basics.inputs import (
 from tablegen.basics.work import with_progress
 from tablegen.layout.wording import side_name
 from tablegen.publish.datapackage import describe_folder
-from tablegen.two_rates.request import Request
+from tablegen.two_rates.request import SIZES_A, SIZES_B, Request
 
 PRINTED = ("md", "tex", "csv")
 FORMAT_NAMES = {"md": "Markdown", "tex": "LaTeX", "csv": "CSV"}
@@ -97,7 +97,7 @@ def standard_items(n_a: Sizes, n_b: Sizes, alpha: Levels) -> list[Item]:
 
 
 def optimal_items() -> list[Item]:
-    return list(critical_items("optimal", range(1, 16), range(1, 14), 0.05))
+    return list(critical_items("optimal", SIZES_A, SIZES_B, 0.05))
 
 
 def write_tables(folder: PathLike, n_a: Sizes, n_b: Sizes, alpha: Levels) -> list[Item]:

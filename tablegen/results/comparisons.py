@@ -13,7 +13,13 @@ from tablegen.basics.inputs import Number, parse_alpha
 from tablegen.results.corrections import CORRECTIONS, Floats, correct
 from tablegen.results.counts import Counts, Integers, plural
 from tablegen.results.sheet import listing
-from tablegen.two_rates.paired import PAIRED_RULES, PAIRED_TITLES, paired_log_pvalue, paired_rejects
+from tablegen.two_rates.paired import (
+    PAIRED_RULES,
+    PAIRED_TITLES,
+    names_paired_rule,
+    paired_log_pvalue,
+    paired_rejects,
+)
 from tablegen.two_rates.paired_planning import advised_pairs
 from tablegen.two_rates.planning import advised_runs
 from tablegen.two_rates.pvalues import log_pvalues, rejects
@@ -155,7 +161,7 @@ def advised(found: Comparisons) -> dict[int, int]:
 
 
 def _rule(name: str | None, alternative: str) -> tuple[str, str, bool]:
-    if str(name).lower().startswith("mcnemar"):
+    if names_paired_rule(name):
         raise InputError(f"{name} is for matched runs. Pass --pair-by COLUMNS, such as the seed.")
     rule = find_rule(name or "calibrated")
     if not rule.has_pvalue:

@@ -16,6 +16,11 @@ PAIRED_TITLES = {"mcnemar": "McNemar's exact test", "mcnemar-midp": "McNemar's m
 MOST_WINS = 100_000_000
 
 
+def names_paired_rule(name: object) -> bool:
+    """Whether a rule's name, as typed, asks for McNemar's test."""
+    return str(name).lower().startswith("mcnemar")
+
+
 def paired_log_pvalue(rule: str, alternative: str, wins_a: int, wins_b: int) -> float:
     """log p. With no discordant pair, p is 1."""
     wins, losses = _facing(alternative, wins_a, wins_b)

@@ -6,7 +6,7 @@ from math import ceil
 
 from tablegen.basics.errors import InputError, choose
 from tablegen.basics.inputs import Number, exact_number, parse_alpha, parse_chance, whole_number
-from tablegen.two_rates.paired import PAIRED_RULES
+from tablegen.two_rates.paired import PAIRED_RULES, names_paired_rule
 from tablegen.two_rates.paired_planning import MOST_PAIRS, PairedDesign
 from tablegen.two_rates.planning import Design, Needed, detectable_rate
 from tablegen.two_rates.rule import ALTERNATIVES
@@ -51,7 +51,7 @@ class PlanRequest:
             raise InputError("n_a and n_b leave no room for a ratio. Leave one of the three out.")
         share = None if discordant is None else parse_chance(discordant, "discordant")
         design: Design | PairedDesign
-        if paired or str(rule).lower().startswith("mcnemar"):
+        if paired or names_paired_rule(rule):
             name = choose(rule or "mcnemar", PAIRED_RULES, "rule for paired runs")
             design = PairedDesign(name, choose(alternative, ALTERNATIVES, "alternative"), level)
             if scale != 1 or (sizes and sizes[0] != sizes[1]):

@@ -75,18 +75,18 @@ class Rule(ABC):
         return (False, alpha / 2) if self.doubles else (True, alpha)
 
     def log_pvalues(self, cells: np.ndarray, alternative: str) -> np.ndarray:
-        """log p for any outcomes and any alternative."""
-        cells = facing(cells, alternative)
-        if alternative != "two-sided" or not self.doubles:
-            return self.log_values(canonical(cells), alternative == "two-sided")
-        smaller = self.log_values(canonical(cells), False)
+        """log p for any outcomes and alternative. A value that is no p-value is not doubled."""
+        two_sided, cells = alternative == "two-sided", facing(cells, alternative)
+        smaller = self.log_values(canonical(cells), two_sided and not self.doubles)
+        if not (two_sided and self.doubles and self.has_pvalue):
+            return smaller
         if (large := _behind_may_be_smaller(smaller, cells[:, 1], cells[:, 3])).any():
             behind = self.log_values(canonical(swapped(cells[large])), False)
             smaller[large] = np.minimum(smaller[large], behind)
         return np.minimum(smaller + log(2), 0.0)
 
     def log_value(self, outcome: Outcome, alternative: str) -> float:
-        """`log_pvalues` for one outcome. A value that is no p-value is not doubled."""
+        """`log_pvalues` for one outcome, without the cost of its array steps."""
         two_sided, ahead = alternative == "two-sided", outcome.facing(alternative)
         value = float(self.log_values(ahead.canonical().row(), two_sided and not self.doubles)[0])
         if not (two_sided and self.doubles and self.has_pvalue):

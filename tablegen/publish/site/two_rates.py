@@ -20,7 +20,7 @@ from tablegen.basics.inputs import decimal_text, parse_alphas
 from tablegen.basics.work import in_threads, thread_count, with_progress
 from tablegen.layout.verdict import SEEN, Verdict, rate_text, value_text
 from tablegen.layout.wording import size_text
-from tablegen.two_rates.outcomes import Outcome, as_cells, canonical, leads
+from tablegen.two_rates.outcomes import Outcome, as_cells, leads
 from tablegen.two_rates.regions import Regions
 from tablegen.two_rates.request import TABLE_SIDES
 from tablegen.two_rates.rule import Rule
@@ -154,10 +154,7 @@ def _values(rule: Rule, side: str, n_a: int, n_b: int) -> dict[str, Any]:
     cells = as_cells(a, n_a, b, n_b)
     if side == "two-sided":
         cells = cells[leads(cells) >= 0]
-    if rule.has_pvalue:
-        logs = rule.log_pvalues(cells, side)
-    else:
-        logs = rule.log_values(canonical(cells), side == "two-sided" and not rule.doubles)
+    logs = rule.log_pvalues(cells, side)
     texts = [from_log(value, 3) for value in logs.tolist()]
     ends = np.bincount(cells[:, 0]).cumsum().tolist()
     rows = [" ".join(texts[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
