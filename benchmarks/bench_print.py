@@ -11,14 +11,14 @@ from shutil import which
 import pandas
 
 from benchmarks.harness import Row, megabytes, seconds
-from tablegen.layout.critical import critical_table
-from tablegen.layout.model import Table
 from tablegen.publish.booklet import booklet, contents
-from tablegen.render.booklet import render as booklet_source
-from tablegen.render.formats import render
-from tablegen.render.pdf import compile_latex
-from tablegen.render.text import plain
+from tablegen.tables.formats import render
+from tablegen.tables.model import Table
+from tablegen.tables.pdf import compile_latex
+from tablegen.tables.tex.book_source import render as booklet_source
+from tablegen.tables.text import plain
 from tablegen.two_rates.regions import Regions
+from tablegen.two_rates.results.critical_layout import critical_table
 from tablegen.two_rates.rules import find_rule
 from tablegen.two_rates.sweep import sweep
 

@@ -12,10 +12,10 @@ from scipy.stats import binomtest, boschloo_exact
 
 import tablegen
 from benchmarks.harness import Row, command, command_megabytes, import_time, megabytes, seconds
-from tablegen.results.comparisons import Procedure, compare_all
-from tablegen.results.counts import Counts, read_counts
-from tablegen.results.roles import Choices
-from tablegen.results.sheet import read_sheet
+from tablegen.reading.counts import Counts, read_counts
+from tablegen.reading.roles import Choices
+from tablegen.reading.sheet import read_sheet
+from tablegen.reports.comparisons import Procedure, compare_all
 
 KIM = Path(__file__).parents[1] / "tests" / "data" / "results" / "kim.csv"
 LOOP = "a loop over scipy's boschloo_exact, from a sample"

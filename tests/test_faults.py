@@ -183,7 +183,7 @@ def test_a_damaged_or_stale_cache(install):
         assert (run(), run()) == ((True, True), (True, False))
 
     # The kernel that is cached lives in another file than this one, which it calls.
-    callee = install / "tablegen" / "kernels" / "binomial.py"
+    callee = install / "tablegen" / "numerics" / "binomial.py"
     callee.write_text(callee.read_text("utf-8").replace("log_term + log(total)", "0.0"), "utf-8")
     assert run() == (False, True)
 

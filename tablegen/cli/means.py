@@ -63,7 +63,7 @@ def means(output: Output, file: str, **options: Any) -> None:
       tablegen means weights.csv --value after --mu 70
       tablegen means times.csv --bayes --rope 0.5 -o means.tex
     """
-    from tablegen.api import means as api
+    from tablegen.two_means.results import means as api
 
     output.write(api.means(file, **options))
 
@@ -79,7 +79,7 @@ def plot_best(file: str, **options: Any) -> "Figure":
     Example:
       tablegen plot best times.csv --value seconds --group solver --rope 0.5 -o best.pdf
     """
-    from tablegen.api.means import best
     from tablegen.plots.best import best_figure
+    from tablegen.two_means.results.means import best
 
     return best_figure(best(file, **options))

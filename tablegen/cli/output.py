@@ -61,7 +61,7 @@ def output_options(command: Callable[..., None]) -> Callable[..., None]:
     def run(path: str | None, format: str | None, standalone: bool, **arguments: Any) -> None:
         chosen = _chosen_format(path, format, arguments.pop("as_json", None))
         if chosen == "pdf":
-            from tablegen.render.pdf import find_pdflatex
+            from tablegen.tables.pdf import find_pdflatex
 
             find_pdflatex()
         with opened(path) as stream:
@@ -96,7 +96,7 @@ def figure_option(draw: Callable[..., "Figure"]) -> Callable[..., None]:
 def _chosen_format(path: str | None, format: str | None, as_json: bool | None) -> str:
     """`as_json` is None for a command that has no JSON."""
     from tablegen.basics.errors import InputError, choose
-    from tablegen.render.formats import FORMATS, format_of
+    from tablegen.tables.formats import FORMATS, format_of
 
     if as_json is not None and (as_json or (format or path or "").lower().endswith("json")):
         if format and format.lower() != "json":

@@ -74,6 +74,6 @@ def runs(rates: str | None, output: Output, **options: Any) -> None:
     Example:
       tablegen table runs --rates 50%,70%,90% --power 0.9
     """
-    from tablegen.api.runs_table import RATES, runs_table
+    from tablegen.planning.results.runs_table import RATES, runs_table
 
     output.write(runs_table(rates or RATES, **options))

@@ -58,7 +58,7 @@ def report(file: str, output: Output, **options: Any) -> None:
       tablegen report runs.jsonl --method solver,preset --pair-by seed
       tablegen report rates.csv --percent --runs 30 --layout pairs
     """
-    from tablegen.api.report import report
+    from tablegen.reports.results.report import report
 
     given = {name: value for name, value in options.items() if value not in (None, ())}
     result = report(file, **given)

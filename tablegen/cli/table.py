@@ -53,10 +53,10 @@ def critical(
       tablegen table calibrated --na 5-50 --layout equal --alternative two-sided
       tablegen table boschloo --na 1-200 --nb 1-200 --alpha 5%,1% -o big.csv
     """
-    from tablegen.api.critical_values import CriticalValues
     from tablegen.basics.errors import choose
-    from tablegen.layout.critical import LAYOUTS
     from tablegen.two_rates.request import Request
+    from tablegen.two_rates.results.critical_layout import LAYOUTS
+    from tablegen.two_rates.results.critical_values import CriticalValues
 
     context, layout = click.get_current_context(), choose(layout, LAYOUTS, "layout")
     n_a, n_b = (

@@ -23,7 +23,7 @@ def t(output: Output, **options: str | None) -> None:
       tablegen table t -o t.tex
       tablegen table t --df 1-10,inf --alpha 0.05,0.025
     """
-    from tablegen.api.classical import t_table
+    from tablegen.two_means.results.classical_tables import t_table
 
     output.write(t_table(**_given(options)))
 
@@ -40,7 +40,7 @@ def chi2_quantiles(output: Output, **options: str | None) -> None:
       tablegen table chi2-quantiles -o chi2.tex
       tablegen table chi2-quantiles --df 1-5 --alpha 5%
     """
-    from tablegen.api.classical import chi2_table
+    from tablegen.two_means.results.classical_tables import chi2_table
 
     output.write(chi2_table(**_given(options)))
 
@@ -58,6 +58,6 @@ def f(output: Output, **options: str | None) -> None:
       tablegen table f -o f.tex
       tablegen table f --df1 1-4 --df2 10,20,inf --alpha 0.05
     """
-    from tablegen.api.classical import f_table
+    from tablegen.two_means.results.classical_tables import f_table
 
     output.write(f_table(**_given(options)))

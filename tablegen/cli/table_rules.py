@@ -23,6 +23,6 @@ def rules(na: str, nb: str | None, output: Output, **options: Any) -> None:
       tablegen table rules --na 15 --nb 13 --alternative greater
       tablegen table rules --na 10,20,50 -o rules.csv
     """
-    from tablegen.api.rules_table import rules_table
+    from tablegen.two_rates.results.rules_table import rules_table
 
     output.write(rules_table(na, nb, **options))

@@ -34,7 +34,7 @@ def values(
     """
     import tablegen
     from tablegen.basics.errors import InputError
-    from tablegen.render.formats import format_of
+    from tablegen.tables.formats import format_of
 
     if (format or (format_of(path) if path else "csv")).lower() != "csv":
         raise InputError("Values come as CSV only. For print, use tablegen table.")

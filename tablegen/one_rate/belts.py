@@ -8,8 +8,8 @@ from math import floor, log, log1p, sqrt
 
 import numpy as np
 
-from tablegen.kernels.jit import inner, kernel
-from tablegen.one_rate.beta import quantile, rates, tail
+from tablegen.numerics.beta import quantile, rates, tail
+from tablegen.numerics.jit import inner, kernel
 
 
 @inner

@@ -9,7 +9,7 @@ from math import log
 
 import numpy as np
 
-from tablegen.kernels.jit import inner, kernel
+from tablegen.numerics.jit import inner, kernel
 from tablegen.one_rate.belts import beyond
 
 _FLOAT_GAP = 2.0**-52

@@ -9,7 +9,7 @@ import numpy as np
 from tablegen.basics.errors import InputError, choose
 from tablegen.basics.inputs import Number
 from tablegen.basics.work import with_progress
-from tablegen.one_rate.request import (
+from tablegen.one_rate.settings import (
     UNIFORM,
     Level,
     Prior,
@@ -49,7 +49,7 @@ def _wilson(k: np.ndarray, n: np.ndarray, level: Level, prior: Prior) -> Limits:
 
 
 def _quantiles(a: np.ndarray, b: np.ndarray, mass: float) -> np.ndarray:
-    from tablegen.one_rate.beta import quantiles
+    from tablegen.numerics.beta import quantiles
 
     out = np.empty(len(a))
     quantiles(a, b, mass, normal_deviate(mass), out)

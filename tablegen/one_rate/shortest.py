@@ -8,8 +8,8 @@ from math import exp, expm1, inf, log, log1p, sqrt
 
 import numpy as np
 
-from tablegen.kernels.jit import inner, kernel
-from tablegen.one_rate.beta import tail
+from tablegen.numerics.beta import tail
+from tablegen.numerics.jit import inner, kernel
 
 
 @inner

@@ -6,10 +6,10 @@ from math import exp, sqrt
 
 import numpy as np
 
-from tablegen.one_rate.beta import log_weight
+from tablegen.numerics.beta import log_weight
 from tablegen.one_rate.coverage import least_coverage
 from tablegen.one_rate.methods import Recipe
-from tablegen.one_rate.request import Prior
+from tablegen.one_rate.settings import Prior
 
 # The least coverage needs every k's interval, which for one rate is worth only a short wait.
 MOST_TRIALS_FOR_COVERAGE = 2000

@@ -6,7 +6,7 @@ from math import ceil, exp, floor, sqrt
 import numpy as np
 
 from tablegen.basics.work import with_progress
-from tablegen.kernels.binomial import log_pmf
+from tablegen.numerics.binomial import log_pmf
 
 _BATCH = 1 << 20
 

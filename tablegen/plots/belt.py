@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tablegen.basics.inputs import Number, whole_number
-from tablegen.layout.efficiency_digits import coverage_text
 from tablegen.one_rate.coverage import coverage_curve, least_coverage
 from tablegen.one_rate.methods import parse_recipes
-from tablegen.one_rate.request import PriorLike
+from tablegen.one_rate.results.limit_digits import coverage_text
+from tablegen.one_rate.settings import PriorLike
 from tablegen.plots.figure import line_style, new_figure
 from tablegen.plots.panels import new_panels
 

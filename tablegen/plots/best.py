@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tablegen.basics.inputs import percent_text
-from tablegen.layout.means import SYMBOLS, interval, number
 from tablegen.plots.figure import new_figure
 from tablegen.two_means.best import Best
+from tablegen.two_means.results.means_layout import SYMBOLS, interval, number
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

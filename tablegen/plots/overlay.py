@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING
 
 from tablegen.basics.errors import InputError, choose
 from tablegen.basics.inputs import Number, listed, parse_alpha, percent_text, whole_number
-from tablegen.layout.wording import side_name
+from tablegen.basics.sides import TABLE_SIDES, side_name
 from tablegen.two_rates.regions import Regions
-from tablegen.two_rates.request import TABLE_SIDES
 from tablegen.two_rates.rule import Rule
 from tablegen.two_rates.rules import find_rule
 from tablegen.two_rates.sweep import single_region

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tablegen.api.efficiency_rate import rate
 from tablegen.basics.errors import InputError
 from tablegen.basics.inputs import Number
-from tablegen.one_rate.request import PriorLike
+from tablegen.one_rate.results.rate import rate
+from tablegen.one_rate.settings import PriorLike
 from tablegen.plots.figure import line_style, new_figure
 
 if TYPE_CHECKING:

@@ -11,10 +11,10 @@ import numpy as np
 from tablegen.basics.errors import InputError
 from tablegen.basics.inputs import Number
 from tablegen.basics.work import in_threads, thread_count
+from tablegen.planning.question import check_rates, parse_power, parse_rates, parse_runs
+from tablegen.planning.search import Design, detectable_rate
 from tablegen.plots.figure import line_style, new_figure
 from tablegen.plots.overlay import MOST_RUNS, Overlay, rule_label, sizes_title
-from tablegen.two_rates.plan_request import check_rates, parse_power, parse_rates, parse_runs
-from tablegen.two_rates.planning import Design, detectable_rate
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

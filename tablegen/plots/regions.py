@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from tablegen.api.max_s import checked_outcome
 from tablegen.basics.errors import InputError
 from tablegen.basics.inputs import Number
+from tablegen.paired.mcnemar import most_losses
+from tablegen.planning.question import parse_runs
 from tablegen.plots.figure import line_style, new_figure
 from tablegen.plots.overlay import Overlay, rule_label, sizes_title
 from tablegen.two_rates.outcomes import Outcome
-from tablegen.two_rates.paired import most_losses
-from tablegen.two_rates.plan_request import parse_runs
+from tablegen.two_rates.peak import checked_outcome
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tablegen.basics.inputs import Number
-from tablegen.kernels.size import highest_point
-from tablegen.layout.wording import size_text
+from tablegen.numerics.staircase_size import highest_point
+from tablegen.planning.question import parse_runs
 from tablegen.plots.figure import line_style, new_figure
 from tablegen.plots.overlay import Overlay, sizes_title
-from tablegen.two_rates.plan_request import parse_runs
 from tablegen.two_rates.regions import Regions
+from tablegen.two_rates.results.wording import size_text
 from tablegen.two_rates.size import conditional_chances
 
 if TYPE_CHECKING:

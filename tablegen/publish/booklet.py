@@ -2,13 +2,13 @@
 
 import tablegen
 from tablegen.basics.errors import choose
-from tablegen.layout.booklet import Booklet, Part, Section
-from tablegen.layout.model import Table
-from tablegen.layout.wording import prose
 from tablegen.publish.standard import SIDES
-from tablegen.render.booklet import render
-from tablegen.render.latex import PAPERS
-from tablegen.render.pdf import compile_latex, find_pdflatex
+from tablegen.tables.book import Booklet, Part, Section
+from tablegen.tables.latex import PAPERS
+from tablegen.tables.model import Table
+from tablegen.tables.pdf import compile_latex, find_pdflatex
+from tablegen.tables.prose import prose
+from tablegen.tables.tex.book_source import render
 
 
 def booklet(paper: str = "a4") -> bytes:

@@ -7,9 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import tablegen
-from tablegen.api.critical_values import CriticalValues
-from tablegen.api.printable import Printable
-from tablegen.api.values import outcome_count
 from tablegen.basics.errors import InputError
 from tablegen.basics.files import PathLike, make_folder, write_file
 from tablegen.basics.inputs import (
@@ -20,10 +17,13 @@ from tablegen.basics.inputs import (
     parse_alphas,
     percent_text,
 )
+from tablegen.basics.sides import side_name
 from tablegen.basics.work import with_progress
-from tablegen.layout.wording import side_name
 from tablegen.publish.datapackage import describe_folder
+from tablegen.tables.printable import Printable
 from tablegen.two_rates.request import SIZES_A, SIZES_B, Request
+from tablegen.two_rates.results.critical_values import CriticalValues
+from tablegen.two_rates.results.values import outcome_count
 
 PRINTED = ("md", "tex", "csv")
 FORMAT_NAMES = {"md": "Markdown", "tex": "LaTeX", "csv": "CSV"}

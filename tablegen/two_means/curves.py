@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tablegen.kernels.jit import inner, kernel
-from tablegen.two_means.rule import rule
+from tablegen.numerics.jit import inner, kernel
+from tablegen.two_means.quadrature import rule
 from tablegen.two_means.samples import Floats
 
 _NEGLIGIBLE = 1e-10

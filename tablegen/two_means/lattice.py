@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtr, ndtri
 
-from tablegen.kernels.jit import kernel
+from tablegen.numerics.jit import kernel
 from tablegen.two_means.curves import Curves, cell_of, normalised, quantile
 from tablegen.two_means.grid import Grid, Slices
-from tablegen.two_means.rule import rule
+from tablegen.two_means.quadrature import rule
 from tablegen.two_means.samples import Floats
 
 # Chosen one component at a time for a small worst-case error at 2¹³ to 2¹⁸ points.

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import poch
 
-from tablegen.kernels.jit import inner, kernel
+from tablegen.numerics.jit import inner, kernel
 from tablegen.two_means.samples import Floats
 
 PRIOR_REACH = 1000.0  # μ ~ Normal(0, 1000), σ ~ Uniform(1/1000, 1000)

@@ -10,7 +10,7 @@ from scipy.special import ndtr
 from tablegen.two_means.curves import Curves, shortest
 from tablegen.two_means.grid import TOLERANCE, Grid, Slices, fit_grid
 from tablegen.two_means.lattice import lattice_points, smooth_curve
-from tablegen.two_means.rule import rule
+from tablegen.two_means.quadrature import rule
 from tablegen.two_means.samples import Floats
 
 Law = Callable[[Floats], Floats]  # points -> their distribution function and density

@@ -10,7 +10,7 @@ from math import log
 
 import numpy as np
 
-from tablegen.kernels.size import highest_point
+from tablegen.numerics.staircase_size import highest_point
 from tablegen.two_rates.highs import maximise
 from tablegen.two_rates.outcomes import as_cells, last_behind_row, log_max_s
 from tablegen.two_rates.power import ahead_chances, binomial_law

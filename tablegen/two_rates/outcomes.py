@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tablegen.kernels.max_s import peaks
-from tablegen.kernels.statistics import evaluate
+from tablegen.two_rates.kernels.max_s import peaks
+from tablegen.two_rates.kernels.statistics import evaluate
 
 
 class Outcome(NamedTuple):

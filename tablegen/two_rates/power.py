@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tablegen.kernels.power import fill_law, fill_upper_tails, staircase_chance
-from tablegen.kernels.statistics import FISHER
+from tablegen.numerics.staircase_chance import fill_law, fill_upper_tails, staircase_chance
+from tablegen.two_rates.kernels.statistics import FISHER
 from tablegen.two_rates.outcomes import as_cells, statistic_bounds
 
 

@@ -11,8 +11,8 @@ from functools import cache, lru_cache
 from math import comb, log10
 from typing import Any
 
-from tablegen.kernels.hypergeometric import log_point, past_mode
-from tablegen.kernels.statistics import FISHER, FISHER_MIDP, MAX_S, MINUS_Z, POINT
+from tablegen.numerics.hypergeometric import log_point, past_mode
+from tablegen.two_rates.kernels.statistics import FISHER, FISHER_MIDP, MAX_S, MINUS_Z, POINT
 from tablegen.two_rates.outcomes import Outcome, log_max_s, statistic_bounds
 
 MOST_EXACT_RUNS = 5000

@@ -7,8 +7,8 @@ import numpy as np
 
 from tablegen.basics.errors import InputError
 from tablegen.basics.inputs import describe_sizes
-from tablegen.kernels.storage import store_rows
 from tablegen.two_rates import size
+from tablegen.two_rates.kernels.storage import store_rows
 from tablegen.two_rates.power import ahead_chances, power
 from tablegen.two_rates.rule import Rows, Rule
 

@@ -6,13 +6,13 @@ from fractions import Fraction
 
 from tablegen.basics.errors import InputError
 from tablegen.basics.inputs import Levels, Sizes, parse_alphas, parse_sizes
+from tablegen.basics.sides import TABLE_SIDES
 from tablegen.basics.work import thread_count
 from tablegen.two_rates.regions import Regions
 from tablegen.two_rates.rule import Rule
 from tablegen.two_rates.rules import find_rule
 from tablegen.two_rates.sweep import entry_count, sweep
 
-TABLE_SIDES = ("greater", "two-sided")
 SIZES_A, SIZES_B = range(1, 16), range(1, 14)  # those of the published table
 MOST_SIZE = 100_000
 MOST_ENTRIES = 1_200_000_000

@@ -10,9 +10,8 @@ import numpy as np
 
 from tablegen.basics.errors import InputError, choose
 from tablegen.basics.inputs import decimal_text
+from tablegen.basics.sides import ALTERNATIVES
 from tablegen.two_rates.outcomes import Outcome, canonical, facing, swapped
-
-ALTERNATIVES = ("two-sided", "greater", "less")
 
 
 @dataclass

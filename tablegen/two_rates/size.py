@@ -7,9 +7,9 @@ from math import exp, inf, log
 
 import numpy as np
 
-from tablegen.kernels import size as kernels
-from tablegen.kernels.hypergeometric import log_point
-from tablegen.kernels.supremum import CLOSE, DEPTH, first_pieces, search
+from tablegen.numerics import staircase_size
+from tablegen.numerics.hypergeometric import log_point
+from tablegen.numerics.supremum import CLOSE, DEPTH, first_pieces, search
 from tablegen.two_rates import precise
 
 
@@ -21,7 +21,7 @@ def log_size(b_max: np.ndarray, n_b: int, both: bool) -> float:
 def log_sizes(rows: np.ndarray, sizes_b: Sequence[int] | np.ndarray, both: bool) -> np.ndarray:
     """`log_size` for staircases of one n_a, in rising order of n_b."""
     result = np.empty(len(rows))
-    kernels.log_sizes(np.array(rows, np.int32), np.array(sizes_b, np.int64), both, result)
+    staircase_size.log_sizes(np.array(rows, np.int32), np.array(sizes_b, np.int64), both, result)
     return result
 
 
@@ -31,7 +31,7 @@ def conditional_chances(
     """The region's chance given each total, and log of the unit that it is in."""
     n_a = len(b_max) - 1
     h = np.empty(n_a + n_b + 1)
-    log_unit = kernels.fill_chances(np.array(b_max, np.int32), n_b, both, h)
+    log_unit = staircase_size.fill_chances(np.array(b_max, np.int32), n_b, both, h)
     for a, b in also:
         log_chance = log_point(a, n_a, b, n_b)
         log_unit = log_chance if log_unit == -inf else log_unit
@@ -45,7 +45,7 @@ def log_size_with(
 ) -> float:
     """`log_size` of a staircase and some further outcomes."""
     h, log_unit = conditional_chances(b_max, n_b, both, also)
-    return log_unit + log(kernels.highest_point(h, 0.0, 1.0, 0.0)[0])
+    return log_unit + log(staircase_size.highest_point(h, 0.0, 1.0, 0.0)[0])
 
 
 def holds_level(b_max: np.ndarray, n_b: int, both: bool, alpha: Fraction) -> bool:
@@ -61,8 +61,8 @@ def _holds_precisely(b_max: np.ndarray, n_b: int, both: bool, alpha: Fraction) -
     first = int(np.argmax(b_max >= 0))
     h: list = [mp.zero] * (n_a + n_b + 1)
     chance = mp.binomial(n_a, first) / mp.binomial(n_a + n_b, first)
-    end = kernels.follow_edge(staircase, n_b, first, 0, chance, (len(h), 0), h)  # type: ignore[arg-type]
-    kernels.finish_edge(staircase, n_b, *end, both, h)  # type: ignore[arg-type]
+    end = staircase_size.follow_edge(staircase, n_b, first, 0, chance, (len(h), 0), h)  # type: ignore[arg-type]
+    staircase_size.finish_edge(staircase, n_b, *end, both, h)  # type: ignore[arg-type]
 
     rough, log_unit = conditional_chances(b_max, n_b, both)
     floor = exp(log(alpha) - log_unit) * (1 - CLOSE)
@@ -71,7 +71,7 @@ def _holds_precisely(b_max: np.ndarray, n_b: int, both: bool, alpha: Fraction) -
     nodes = np.empty((first_pieces(len(h)) + DEPTH, 3), object)
     ends = np.linspace(0, 0.5 if both else 1, first_pieces(len(h)) + 1).tolist()
     for start, stop in pairwise(ends):
-        if kernels.highest_point(rough, start, stop, floor)[0] > floor * (1 - CLOSE):
+        if staircase_size.highest_point(rough, start, stop, floor)[0] > floor * (1 - CLOSE):
             span = mp.mpf(start), mp.mpf(stop)
             if search(h, span, (level, level), tolerance / 1000, nodes)[0] > level:  # type: ignore[arg-type]
                 return False

@@ -8,9 +8,9 @@ from math import log
 import numpy as np
 
 from tablegen.basics.inputs import decimal_text
-from tablegen.kernels.staircase import threshold_rows
-from tablegen.kernels.statistics import margin
 from tablegen.two_rates import precise
+from tablegen.two_rates.kernels.staircase import threshold_rows
+from tablegen.two_rates.kernels.statistics import margin
 from tablegen.two_rates.outcomes import Outcome, as_cells, last_behind_row, statistic_bounds
 from tablegen.two_rates.rule import Rows, Rule
 
@@ -19,7 +19,7 @@ from tablegen.two_rates.rule import Rows, Rule
 class ThresholdRule(Rule):
     """Rejects when a probability is at most α or, if it is no p-value, strictly under α."""
 
-    kind: int  # a statistic of kernels/statistics.py
+    kind: int  # a statistic of two_rates/kernels/statistics.py
 
     def threshold(self, alpha: Fraction) -> float:
         """The statistic's value at α."""

@@ -10,9 +10,9 @@ from statistics import NormalDist
 import numpy as np
 
 from tablegen.basics.work import interruptible
-from tablegen.kernels import unconditional as kernels
-from tablegen.kernels.statistics import margin
 from tablegen.two_rates import precise
+from tablegen.two_rates.kernels import extreme_regions as kernels
+from tablegen.two_rates.kernels.statistics import margin
 from tablegen.two_rates.outcomes import Outcome, as_cells, last_behind_row, statistic_bounds
 from tablegen.two_rates.rule import Rows, Rule
 from tablegen.two_rates.size import holds_level, log_size
@@ -24,7 +24,7 @@ _NORMAL = NormalDist()
 
 @dataclass(frozen=True, kw_only=True)
 class UnconditionalRule(Rule):
-    kind: int  # a statistic of kernels/statistics.py
+    kind: int  # a statistic of two_rates/kernels/statistics.py
     holds_level: bool = True
     most_runs: int = 1_000_000
     batch: int = 50_000

@@ -6,7 +6,7 @@ import pytest
 from scipy.stats import beta, binom
 
 import tablegen
-from tablegen.two_rates.planning import Design
+from tablegen.planning.search import Design
 from tablegen.two_rates.rules import RULES
 
 

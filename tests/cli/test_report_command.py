@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import tablegen
-from tablegen.two_rates.planning import advised_runs
+from tablegen.planning.search import advised_runs
 from tablegen.two_rates.rules import find_rule
 
 DATA = Path(__file__).parents[1] / "data" / "results"

@@ -4,7 +4,7 @@ import pytest
 
 from tablegen import InputError
 from tablegen.publish.booklet import booklet, contents
-from tablegen.render.booklet import render
+from tablegen.tables.tex.book_source import render
 from tests.printed import pdf_pages, smallest_type
 
 # Three of front matter; two for each calibrated and interval table; planning tables in pairs.

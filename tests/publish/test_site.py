@@ -15,9 +15,9 @@ from playwright.sync_api import expect, sync_playwright
 
 import tablegen
 from tablegen.basics.digits import from_log
-from tablegen.layout.wording import size_text
 from tablegen.one_rate.methods import METHODS
 from tablegen.publish.site import two_rates, write_site
+from tablegen.two_rates.results.wording import size_text
 from tablegen.two_rates.rules import RULES
 
 VALUES = 12

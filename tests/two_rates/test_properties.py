@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import tablegen
-from tablegen.kernels.staircase import threshold_rows
-from tablegen.kernels.statistics import MAX_S
+from tablegen.two_rates.kernels.staircase import threshold_rows
+from tablegen.two_rates.kernels.statistics import MAX_S
 from tablegen.two_rates.rules import RULES
 
 CASES = [(n, s) for n, r in RULES.items() for s in ("greater", "two-sided") if s in r.alternatives]

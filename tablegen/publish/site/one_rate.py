@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from tablegen.basics.work import with_progress
-from tablegen.layout.efficiency_digits import DOWN, UP, coverage_text, fixed
 from tablegen.one_rate.coverage import least_coverage
 from tablegen.one_rate.methods import METHODS, Recipe
-from tablegen.one_rate.request import parse_level
+from tablegen.one_rate.results.limit_digits import DOWN, UP, coverage_text, fixed
+from tablegen.one_rate.settings import parse_level
 
 LEVELS = {text: parse_level(text) for text in ("1sigma", "0.9", "0.95", "0.99")}
 _PLACES = 4

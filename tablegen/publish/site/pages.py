@@ -6,12 +6,12 @@ from typing import Any
 
 from tablegen.basics.inputs import decimal_text, percent_text
 from tablegen.one_rate.methods import METHODS, Recipe
-from tablegen.one_rate.request import MOST_TRIALS
+from tablegen.one_rate.settings import MOST_TRIALS
 from tablegen.publish.site import one_rate, two_rates
 from tablegen.publish.site.shelves import Shelf
 from tablegen.publish.site.two_rates import Offer
 from tablegen.publish.standard import FORMAT_NAMES
-from tablegen.render.html import figure, style_sheet
+from tablegen.tables.html import figure, style_sheet
 
 STATIC = Path(__file__).with_name("static")
 

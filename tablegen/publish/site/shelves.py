@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import tablegen
-from tablegen.layout.wording import side_name
+from tablegen.basics.sides import side_name
 from tablegen.publish.standard import SIDES, Item, critical_items, standard_items
 from tablegen.two_rates.rules import RULES
 

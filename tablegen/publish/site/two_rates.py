@@ -17,12 +17,12 @@ import numpy as np
 import tablegen
 from tablegen.basics.digits import from_log
 from tablegen.basics.inputs import decimal_text, parse_alphas
+from tablegen.basics.sides import TABLE_SIDES
 from tablegen.basics.work import in_threads, thread_count, with_progress
-from tablegen.layout.verdict import SEEN, Verdict, rate_text, value_text
-from tablegen.layout.wording import size_text
 from tablegen.two_rates.outcomes import Outcome, as_cells, leads
 from tablegen.two_rates.regions import Regions
-from tablegen.two_rates.request import TABLE_SIDES
+from tablegen.two_rates.results.verdict import SEEN, Verdict, rate_text, value_text
+from tablegen.two_rates.results.wording import size_text
 from tablegen.two_rates.rule import Rule
 from tablegen.two_rates.rules import RULES
 

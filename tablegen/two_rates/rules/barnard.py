@@ -1,6 +1,6 @@
 """The unconditional test ordered by the pooled z, or by |z| when two-sided."""
 
-from tablegen.kernels.statistics import MINUS_Z
+from tablegen.two_rates.kernels.statistics import MINUS_Z
 from tablegen.two_rates.unconditional import UnconditionalRule
 
 BARNARD = UnconditionalRule(

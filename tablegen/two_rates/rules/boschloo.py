@@ -1,6 +1,6 @@
 """The unconditional test ordered by Fisher's one-sided p."""
 
-from tablegen.kernels.statistics import FISHER
+from tablegen.two_rates.kernels.statistics import FISHER
 from tablegen.two_rates.unconditional import UnconditionalRule
 
 BOSCHLOO = UnconditionalRule(

@@ -1,6 +1,6 @@
 """The unconditional test ordered by max S."""
 
-from tablegen.kernels.statistics import MAX_S
+from tablegen.two_rates.kernels.statistics import MAX_S
 from tablegen.two_rates.unconditional import UnconditionalRule
 
 CALIBRATED = UnconditionalRule(

@@ -7,8 +7,8 @@ from functools import partial
 import numpy as np
 
 from tablegen.basics.work import interruptible
-from tablegen.kernels.csm import csm_order
-from tablegen.kernels.supremum import CLOSE
+from tablegen.numerics.supremum import CLOSE
+from tablegen.two_rates.kernels.csm_order import csm_order
 from tablegen.two_rates.outcomes import Outcome, last_behind_row, log_max_s
 from tablegen.two_rates.rule import Rows, Rule
 from tablegen.two_rates.size import holds_level

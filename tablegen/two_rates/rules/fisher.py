@@ -5,9 +5,9 @@ from math import log
 
 import numpy as np
 
-from tablegen.kernels.staircase import diagonal_edge
-from tablegen.kernels.statistics import FISHER, FISHER_MIDP, FISHER_TWO_TAILS
 from tablegen.two_rates import precise
+from tablegen.two_rates.kernels.staircase import diagonal_edge
+from tablegen.two_rates.kernels.statistics import FISHER, FISHER_MIDP, FISHER_TWO_TAILS
 from tablegen.two_rates.outcomes import Outcome, statistic_bounds
 from tablegen.two_rates.rule import Rows
 from tablegen.two_rates.threshold import ThresholdRule

@@ -6,8 +6,8 @@ from statistics import NormalDist
 
 import numpy as np
 
-from tablegen.kernels.statistics import MINUS_Z, log_normal_tails
 from tablegen.two_rates import precise
+from tablegen.two_rates.kernels.statistics import MINUS_Z, log_normal_tails
 from tablegen.two_rates.outcomes import Outcome
 from tablegen.two_rates.threshold import ThresholdRule
 

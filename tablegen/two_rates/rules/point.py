@@ -1,6 +1,6 @@
 """The conditional chance of the one outcome seen, set against α as if it were a p-value."""
 
-from tablegen.kernels.statistics import POINT
+from tablegen.two_rates.kernels.statistics import POINT
 from tablegen.two_rates.threshold import ThresholdRule
 
 POINT_PROBABILITY = ThresholdRule(

@@ -4,8 +4,8 @@ from math import log
 
 import numpy as np
 
-from tablegen.kernels.lanes import max_s_rows
-from tablegen.kernels.statistics import MAX_S
+from tablegen.two_rates.kernels.lanes import max_s_rows
+from tablegen.two_rates.kernels.statistics import MAX_S
 from tablegen.two_rates.threshold import ThresholdRule
 
 _LOG_QUARTER = log(0.249)

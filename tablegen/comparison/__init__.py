@@ -1,0 +1,1 @@
+"""One verdict on two methods, from independent or paired runs."""

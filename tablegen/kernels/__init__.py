@@ -1,1 +1,0 @@
-"""Compiled numerics. Nothing here checks its input."""

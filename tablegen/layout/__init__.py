@@ -1,1 +1,0 @@
-"""Numbers in, the neutral table model out. Nothing here knows a format."""

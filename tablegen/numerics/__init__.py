@@ -1,0 +1,1 @@
+"""Compiled numerics that know no question, and the one JIT policy."""

@@ -1,0 +1,1 @@
+"""One rate, and its intervals, as tables."""

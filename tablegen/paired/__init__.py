@@ -1,0 +1,1 @@
+"""Two methods that were run on the same cases."""

@@ -1,0 +1,1 @@
+"""How many runs an experiment needs, and what it can find."""

@@ -1,1 +1,0 @@
-"""The table model in, text out. Nothing here knows a rule."""

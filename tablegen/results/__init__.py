@@ -1,1 +1,0 @@
-"""A user's file in, counts and pairwise comparisons out."""

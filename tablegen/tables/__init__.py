@@ -1,0 +1,1 @@
+"""The table model, the base of every result, and a file for each format."""

@@ -1,0 +1,101 @@
+"""Bulk CSV rows as bytes. Each kernel returns how much of `out` it has filled."""
+
+from math import exp, floor, inf, log
+
+import numpy as np
+
+from tablegen.numerics.jit import inner, kernel
+
+COMMA, NEWLINE, POINT, MINUS, ZERO, LETTER_E = b",\n.-0e"
+
+
+@inner
+def _put(out: np.ndarray, at: int, byte: int) -> int:
+    out[np.uint64(at)] = byte  # An unsigned index spares numba's test for a negative one.
+    return at + 1
+
+
+@inner
+def _put_bytes(out: np.ndarray, at: int, text: np.ndarray) -> int:
+    for i in range(len(text)):
+        out[np.uint64(at + i)] = text[i]
+    return at + len(text)
+
+
+@inner
+def _put_digits(out: np.ndarray, at: int, value: int, width: int) -> int:
+    rest, ten = np.uint64(value), np.uint64(10)
+    for i in range(width):
+        out[np.uint64(at + width - 1 - i)] = np.uint64(ZERO) + rest % ten
+        rest //= ten
+    return at + width
+
+
+@inner
+def _put_integer(out: np.ndarray, at: int, value: int) -> int:
+    if value < 0:
+        at, value = _put(out, at, MINUS), -value
+    width, bound = 1, 10
+    while value >= bound:
+        width, bound = width + 1, bound * 10
+    return _put_digits(out, at, value, width)
+
+
+@inner
+def _put_probability(out: np.ndarray, at: int, log_value: float, digits: int) -> int:
+    """exp(`log_value`) in the style of %g, however small it is."""
+    if log_value == -inf:
+        return _put(out, at, ZERO)
+    # Many true values end in an exact half. The nudge rounds them the same way on any machine.
+    log_value += 2e-13
+    exponent, places = floor(log_value / log(10.0)), digits - 1
+    mantissa = int(exp(log_value - exponent * log(10.0)) * 10.0**places + 0.5)
+    if mantissa >= 10**digits:
+        mantissa, exponent = mantissa // 10, exponent + 1
+    while places > 0 and mantissa % 10 == 0:
+        mantissa, places = mantissa // 10, places - 1
+    if -4 <= exponent < 0:
+        places, exponent = places - exponent, 0
+    at = _put_integer(out, at, mantissa // 10**places)
+    if places:
+        at = _put_digits(out, _put(out, at, POINT), mantissa, places)
+    return _put_integer(out, _put(out, at, LETTER_E), exponent) if exponent else at
+
+
+@kernel
+def staircase_lines(
+    head: np.ndarray,
+    sizes_b: np.ndarray,
+    rows: np.ndarray,
+    separator: np.ndarray,
+    log_sizes: np.ndarray,
+    out: np.ndarray,
+) -> int:
+    """`head` n_b,a,b_max `separator` for each entry, then the row's size if there are any."""
+    start, end = np.empty(len(head) + 24, np.uint8), np.empty(len(separator) + 32, np.uint8)
+    at = 0
+    for i in range(len(rows)):
+        length = _put_integer(start, _put_bytes(start, 0, head), sizes_b[i])
+        before = start[: _put(start, length, COMMA)]
+        length = _put_bytes(end, 0, separator)
+        if len(log_sizes):
+            # A supremum is found from below, so an exact half needs a greater nudge.
+            length = _put_probability(end, length, log_sizes[i] + 2e-11, 10)
+        after = end[: _put(end, length, NEWLINE)]
+        for a in range(rows.shape[1]):
+            at = _put(out, _put_integer(out, _put_bytes(out, at, before), a), COMMA)
+            at = _put_bytes(out, _put_integer(out, at, rows[i, a]), after)
+    return at
+
+
+@kernel
+def value_lines(cells: np.ndarray, logs: np.ndarray, digits: np.ndarray, out: np.ndarray) -> int:
+    """n_a,n_b,a,b for each cell, then a probability from each row of `logs`."""
+    at = 0
+    for i in range(len(cells)):
+        for field in (1, 3, 0, 2):
+            at = _put(out, _put_integer(out, at, cells[i, field]), COMMA)
+        for column in range(len(logs)):
+            at = _put(out, _put_probability(out, at, logs[column, i], digits[column]), COMMA)
+        out[at - 1] = NEWLINE
+    return at

@@ -1,0 +1,1 @@
+"""What LaTeX needs: escaping, measuring, and fitting a table to a page."""

@@ -1,0 +1,21 @@
+"""A book of tables in LaTeX."""
+
+from tablegen.basics.errors import choose
+from tablegen.tables.book import Booklet
+from tablegen.tables.latex import PAPERS, on_own_pages
+from tablegen.tables.shells import fill
+from tablegen.tables.tex.tex_text import inline
+
+
+def render(booklet: Booklet, paper: str) -> str:
+    """A whole document, for A4 or Letter. Its contents page needs a second pass."""
+    paper = choose(paper, PAPERS, "paper")
+    page = PAPERS[paper]
+    return fill(
+        "booklet.tex",
+        booklet=booklet,
+        paper=paper,
+        page=page,
+        tex=inline,
+        pages=lambda part: on_own_pages(part.tables, page, part.title),
+    )

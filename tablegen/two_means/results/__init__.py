@@ -1,0 +1,1 @@
+"""t tests, BEST and the textbook quantiles as tables."""

@@ -1,0 +1,1 @@
+"""The compiled searches behind the rules for two rates."""

@@ -1,0 +1,95 @@
+"""max S: the peak over p of S = P(X ≥ a) P(Y ≤ b), with a bound on both sides of it.
+
+All derivatives are in η = logit p. There log P(X ≥ a) climbs at the rate `rise`, log P(Y ≤ b)
+drops at the rate `fall`, and the peak is where they are equal. docs/method.md has the proof of
+`headroom`.
+"""
+
+from math import exp, inf, log, log1p
+
+import numpy as np
+
+from tablegen.numerics.binomial import TABULATED, log_choose, log_pmf, tail_from_term
+from tablegen.numerics.jit import inner, kernel
+
+
+@inner
+def pooled_logit(a: int, n_a: int, b: int, n_b: int) -> float:
+    """A first guess at the peak, for a > 0 and b < n_b."""
+    return log((a + b) / (n_a + n_b - a - b))
+
+
+@inner
+def closing_rate(rise: float, fall: float, a_less_b: float, extra_runs: float, p: float) -> float:
+    """−d/dη log(rise / fall), with `extra_runs` = n_a − n_b. It is always positive."""
+    return rise + fall + 1 - a_less_b + extra_runs * p
+
+
+@inner
+def headroom(rise: float, fall: float, closing: float, pq: float, n_a: float, n_b: float) -> float:
+    """An upper bound on log max S − log S(p); infinite when p is far from the peak."""
+    slope, slower = abs(rise - fall), min(rise, fall)
+    reciprocal = 1 / (slower * closing)
+    reach = slope * reciprocal
+    runs = n_b if rise > fall else n_a
+    bend = (runs + 1) * pq * (1 + 3.5 * reach) * reach * slower * reciprocal
+    return slope * reach * (0.5 + bend) if (reach <= 0.5) & (bend <= 0.5) else inf
+
+
+@inner
+def climb(
+    a: int, n_a: int, b: int, n_b: int, eta: float, below: float, above: float
+) -> tuple[float, float, float, float, float, float]:
+    """Go by Newton's method from `eta` towards the peak, for a > 0 and b < n_b.
+
+    Stop once log max S is proved to be under `below` or over `above`, or is known to 1e-13.
+    Return log S, its headroom, η, rise and fall at the last point, and the step from there.
+    """
+    left, right = -inf, inf
+    successes, failures = float(a), float(n_b - b)
+    value = room = rise = fall = step = 0.0
+    for _ in range(200):
+        odds = exp(eta)
+        q = 1 / (1 + odds)
+        p = odds * q
+        if max(n_a, n_b) <= TABULATED:
+            log_q = log(q)
+            term_a = log_choose(n_a, a) + a * eta + n_a * log_q
+            term_b = log_choose(n_b, b) + b * eta + n_b * log_q
+        else:
+            term_a = log_pmf(successes, float(n_a), p, q)
+            term_b = log_pmf(failures, float(n_b), q, p)
+        tail_a, share_a = tail_from_term(successes, float(n_a), odds, term_a)
+        tail_b, share_b = tail_from_term(failures, float(n_b), 1 / odds, term_b)
+        value, rise, fall = tail_a + tail_b, successes * q * share_a, failures * p * share_b
+        closing = closing_rate(rise, fall, float(a - b), float(n_a - n_b), p)
+        room = min(headroom(rise, fall, closing, p * q, float(n_a), float(n_b)), -value)
+
+        if 1e-290 < rise < 2 * fall < 4 * rise:
+            step = 2 * (rise - fall) / ((rise + fall) * closing)
+        else:
+            log_ratio = log1p((a - failures) / failures) - eta + term_a - tail_a - term_b + tail_b
+            step = min(max(log_ratio / closing, -3.0), 3.0)
+        known = room <= 1e-13 * min(-value, 1.0) or value > -1e-290
+        if value > above or value + room < below or (known and abs(step) < 1e-6):
+            break
+        if step > 0:
+            left = eta
+        else:
+            right = eta
+        eta = eta + step if left < eta + step < right else (left + right) / 2
+    return value, room, eta, rise, fall, step
+
+
+@kernel
+def peaks(cells: np.ndarray, log_max_s: np.ndarray, at_p: np.ndarray) -> None:
+    """log max S and where it peaks, for each row (a, n_a, b, n_b) of `cells`."""
+    for i in range(len(cells)):
+        a, n_a, b, n_b = cells[i, 0], cells[i, 1], cells[i, 2], cells[i, 3]
+        if a == 0 or b == n_b:
+            log_max_s[i], at_p[i] = 0.0, 0.0 if a == 0 else 1.0
+        else:
+            value, _, eta, _, _, step = climb(
+                a, n_a, b, n_b, pooled_logit(a, n_a, b, n_b), -inf, inf
+            )
+            log_max_s[i], at_p[i] = value, 1 / (1 + exp(-eta - step))

@@ -1,0 +1,1 @@
+"""Critical values, p-values and true sizes as tables."""

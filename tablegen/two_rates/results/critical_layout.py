@@ -1,0 +1,207 @@
+"""The critical values of a rule for two rates, in the layouts `blocks`, `pairs` and `equal`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate, product
+from typing import TYPE_CHECKING
+
+from tablegen.basics.errors import InputError, choose
+from tablegen.basics.inputs import decimal_text, describe_sizes
+from tablegen.tables.limits import check_cells
+from tablegen.tables.model import Block, Strong, Table, Text
+from tablegen.tables.prose import NONE, math, prose, sizes_text
+from tablegen.two_rates.results import wording
+from tablegen.two_rates.results.wording import size_text
+
+if TYPE_CHECKING:
+    from tablegen.two_rates.regions import Regions
+
+LAYOUTS = ("blocks", "pairs", "equal")
+
+Pair = tuple[int, int]
+Entries = dict[Pair, list[int]]  # for each (n_a, n_b), the largest b by a
+
+
+def check_printable(n_a: Sequence[int], n_b: Sequence[int], layout: str) -> None:
+    """Refuse, from the sizes alone, a table too large to print."""
+    match choose(layout, LAYOUTS, "layout"):
+        case "blocks":
+            check_cells(len(n_b) * (sum(n_a) + 2 * len(n_a)))
+        case "pairs":
+            # A cell lists up to min(n_a, n_b) pairs, each as wide as three plain cells.
+            check_cells(3 * min(len(n_b) * sum(n_a), len(n_a) * sum(n_b)))
+        case "equal":
+            check_cells(len(n_a) * (max(n_a) + 2))
+
+
+def critical_table(regions: "Regions", layout: str, size: bool) -> Table:
+    """A table that explains itself. A rule that does not hold its level always shows sizes."""
+    layout = choose(layout, LAYOUTS, "layout")
+    size = size or not regions.rule.holds_level
+    n_a, n_b = regions.n_a, regions.n_b
+    if layout == "equal":
+        n_a = n_b = tuple(sorted(set(n_a) & set(n_b)))
+        if not n_a:
+            raise InputError("The layout equal needs a size that is in both n_a and n_b.")
+    check_printable(n_a, n_b, layout)
+    pairs = [(n, n) for n in n_a] if layout == "equal" else list(product(n_a, n_b))
+    entries = {pair: regions.b_max(*pair).tolist() for pair in pairs}
+    if layout == "pairs":
+        # Corners can only describe a staircase; what is left over joins the holes.
+        entries = {pair: [*accumulate(row[::-1], min)][::-1] for pair, row in entries.items()}
+    true_sizes = {pair: size_text(regions, *pair) for pair in pairs if size}
+    sheet = _Sheet(regions, entries, _example(entries), true_sizes)
+    blocks = {"blocks": sheet.blocks, "pairs": sheet.pairs, "equal": sheet.equal}[layout]()
+
+    if layout == "equal":
+        sizes = sizes_text("n_a = n_b", n_a)
+    elif n_a == n_b:
+        sizes = sizes_text("n_a, n_b", n_a)
+    else:
+        sizes = f"{sizes_text('n_a', n_a)}, {sizes_text('n_b', n_b)}"
+    name = wording.naming(regions)
+    inner = "equal sizes" if layout == "equal" else sizes_text("n_b", n_b)
+    level = decimal_text(regions.alpha)
+    side = wording.side_name(regions.alternative)
+    return Table(
+        title=prose(f"Critical values of {name}, for {sizes}"),
+        blocks=blocks,
+        caption=prose(sheet.caption(layout)),
+        notes=sheet.holes(),
+        label="-".join([regions.rule.name, side, level, layout, *_slugs(n_a, n_b)]),
+        head=prose(f"{name[0].upper()}{name[1:]}; {inner}"),
+    )
+
+
+def _slugs(n_a: Sequence[int], n_b: Sequence[int]) -> list[str]:
+    """The sizes, so that two tables of one rule in one paper get different labels."""
+    listed = (describe_sizes(sizes, "to").replace(",", ".") for sizes in (n_a, n_b))
+    return list(dict.fromkeys(listed))
+
+
+@dataclass(frozen=True)
+class _Example:
+    n_a: int
+    n_b: int
+    a: int
+    entry: int
+
+
+def _example(entries: Entries) -> _Example:
+    """The cell nearest to 9/10 against 10 runs, and one that rejects if any does."""
+
+    def distance(pair: Pair) -> tuple[bool, int]:
+        return max(entries[pair]) < 0, abs(pair[0] - 10) + abs(pair[1] - 10)
+
+    n_a, n_b = min(entries, key=distance)
+    row = entries[n_a, n_b]
+    a = min(range(1, n_a + 1), key=lambda a: (row[a] < 0, abs(a - 0.9 * n_a)))
+    return _Example(n_a, n_b, a, row[a])
+
+
+@dataclass(frozen=True)
+class _Sheet:
+    regions: "Regions"
+    entries: Entries
+    example: _Example
+    sizes: dict[Pair, str]  # empty when true sizes are not shown
+
+    def blocks(self) -> tuple[Block, ...]:
+        n_b = self.regions.n_b
+        return tuple(
+            self._grid("n_b", n_a, [(n_a, n) for n in n_b], math(f"n_a = {n_a}"))
+            for n_a in self.regions.n_a
+        )
+
+    def equal(self) -> tuple[Block, ...]:
+        block = self._grid("n", max(self.entries)[0], list(self.entries), "")
+        if not self.sizes:
+            return (block,)
+        # The rows are ragged, so the size goes on the left, where the eye can follow it.
+        header, *rows = ((row[0], row[-1], *row[1:-1]) for row in (block.header, *block.rows))
+        header = (math("n"), header[1], math("a = 1"), *header[3:])
+        return (replace(block, header=header, rows=tuple(rows), stub=2, tail=0),)
+
+    def pairs(self) -> tuple[Block, ...]:
+        n_a, n_b = self.regions.n_a, self.regions.n_b
+        header: tuple[Text, ...] = (math("n_a \\ n_b"), *map(str, n_b))
+        rows = tuple((str(m), *(self._corners(m, n) for n in n_b)) for m in n_a)
+        return (Block(header, rows, align="r" + "l" * len(n_b), keyed=True, key=math("n_a")),)
+
+    def _grid(self, key: str, last_a: int, pairs: list[Pair], title: Text) -> Block:
+        """A row for each pair of sizes and a column for each a. No rule rejects at a = 0."""
+        names = [*map(str, range(max(pairs)[1])), NONE]  # -1 takes the last
+        rows = []
+        for n_a, n_b in pairs:
+            cells: list[Text] = [names[b] for b in self.entries[n_a, n_b][1:]]
+            if (n_a, n_b) == (self.example.n_a, self.example.n_b):
+                cells[self.example.a - 1] = Strong(cells[self.example.a - 1], boxed=True)
+            size = [self.sizes[n_a, n_b]] if self.sizes else []
+            rows.append((str(n_b), *cells, *[""] * (last_a - n_a), *size))
+        tail = ["size"] if self.sizes else []
+        header: tuple[Text, ...] = (math(f"{key} \\ a"), *map(str, range(1, last_a + 1)), *tail)
+        return Block(header, tuple(rows), title, tail=len(tail), keyed=True, key=math(key))
+
+    def _corners(self, n_a: int, n_b: int) -> Text:
+        row = self.entries[n_a, n_b]
+        corners = {b: f"({a},{b})" for a, b in enumerate(row) if a and b > row[a - 1]}
+        corners = corners or {-1: f"({NONE})"}  # a bare dash would read as the size's sign
+        size = [self.sizes[n_a, n_b]] if self.sizes else []
+        cell = " ".join([*corners.values(), *size])
+        if (n_a, n_b) != (self.example.n_a, self.example.n_b):
+            return cell
+        before, marked, after = cell.partition(corners[self.example.entry])
+        return (before, Strong(marked, boxed=True), after)
+
+    def caption(self, layout: str) -> str:
+        regions = self.regions
+        verdict = wording.verdict(regions)
+        counts = "A has $a$ successes in $n_a$ runs and B has $b$ in $n_b$."
+        rule = f"{verdict} if $b$ is at most the entry; a dash means never."
+        match layout:
+            case "blocks":
+                reading = f"{counts} Find block $n_a$, row $n_b$ and column $a$. {rule}"
+            case "equal":
+                reading = (
+                    "A has $a$ successes and B has $b$, in $n$ runs each. "
+                    f"Find row $n$ and column $a$. {rule}"
+                )
+            case _:
+                reading = (
+                    f"{counts} Find row $n_a$ and column $n_b$. {verdict} if the cell has a pair "
+                    "$(x, y)$ with $a ≥ x$ and $b ≤ y$; a dash means never."
+                )
+        sentences = [reading, self._worked(layout), wording.direction(regions)]
+        if self.sizes:
+            where = "Each cell ends with" if layout == "pairs" else "The column “size” is"
+            sentences.append(wording.about_sizes(regions, self.sizes.values(), where))
+        return " ".join(sentences)
+
+    def _worked(self, layout: str) -> str:
+        n_a, n_b, a, entry = vars(self.example).values()
+        b = max(entry - 1, 0)
+        start = f"Example (marked): for {a}/{n_a} against {b}/{n_b} the"
+        if entry < 0:
+            return f"{start} entry is a dash, as is every other: these samples are too small."
+        if layout == "pairs":
+            x = self.entries[n_a, n_b].index(entry)
+            found = f"cell has ({x},{entry}), and ${a} ≥ {x}$ and ${b} ≤ {entry}$"
+        else:
+            found = f"entry is {entry}, and ${b} ≤ {entry}$"
+        holds = self.regions.rule.holds_level
+        return f"{start} {found}, so {'A is significantly better' if holds else 'A wins'}."
+
+    def holes(self) -> tuple[Text, ...]:
+        """The outcomes that are rejected although the cells do not say so."""
+        outcomes = []
+        for (n_a, n_b), shown in self.entries.items():
+            further = list(self.regions.also_b(n_a, n_b))
+            if (row := self.regions.b_max(n_a, n_b).tolist()) != shown:
+                further += [
+                    (a, b) for a, top in enumerate(row) for b in range(shown[a] + 1, top + 1)
+                ]
+            outcomes += [f"{a}/{n_a} against {b}/{n_b}" for a, b in sorted(further)]
+        if not outcomes:
+            return ()
+        lead = f"{wording.verdict(self.regions)} also in these outcomes, beyond the entries"
+        return (prose(f"{lead}: {'; '.join(outcomes)}."),)

@@ -1,0 +1,155 @@
+"""`tablegen.critical_values`."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from tablegen.basics.errors import InputError
+from tablegen.basics.files import Chunks
+from tablegen.basics.inputs import (
+    Levels,
+    Number,
+    Sizes,
+    decimal_text,
+    describe_sizes,
+    parse_alpha,
+    parse_chance,
+    whole_number,
+)
+from tablegen.tables.model import Table
+from tablegen.tables.printable import Printable, check_frame_rows
+from tablegen.two_rates.regions import Regions
+from tablegen.two_rates.request import Request
+from tablegen.two_rates.results.critical_csv import critical_csv, critical_frame
+from tablegen.two_rates.results.critical_layout import check_printable, critical_table
+
+if TYPE_CHECKING:
+    import pandas
+
+_MOST_NOTEBOOK_ENTRIES = 20_000
+
+
+class CriticalValues(Printable):
+    """The rejection regions of one rule and side, over a grid of sizes and one or more levels.
+
+    `to_markdown`, `to_latex`, `to_html` and `save` take `layout` ("blocks", "pairs" or "equal")
+    and `size`, which adds the true sizes. `to_csv` and `to_frame` take `size`. The look-ups need
+    `alpha` only if the table has several levels.
+    """
+
+    def __init__(self, request: Request, regions: tuple[Regions, ...] = ()) -> None:
+        """Without `regions`, they are found when needed, and a CSV holds few of them at once."""
+        self._request, self._solved = request, regions
+
+    def b_max(self, n_a: int, n_b: int, alpha: Number | None = None) -> np.ndarray:
+        """For each a, the greatest b such that a/n_a beats b/n_b and all below; −1 for none."""
+        return self.regions(alpha).b_max(*_pair(n_a, n_b))
+
+    def rejected(self, n_a: int, n_b: int, alpha: Number | None = None) -> np.ndarray:
+        """A truth value for each [a, b]: the whole region, with both halves if two-sided."""
+        return self.regions(alpha).rejected(*_pair(n_a, n_b))
+
+    def true_size(self, n_a: int, n_b: int, alpha: Number | None = None) -> float:
+        """The greatest chance of a rejection when the two rates are equal."""
+        return self.regions(alpha).true_size(*_pair(n_a, n_b))
+
+    def power(
+        self, n_a: int, n_b: int, p_a: Number, p_b: Number, alpha: Number | None = None
+    ) -> float:
+        """The chance of a rejection when the rates are `p_a` and `p_b`."""
+        rates = float(parse_chance(p_a, "p_a")), float(parse_chance(p_b, "p_b"))
+        return self.regions(alpha).power(*_pair(n_a, n_b), *rates)
+
+    def average_power(self, n_a: int, n_b: int, alpha: Number | None = None) -> float:
+        """The power averaged uniformly over p_a > p_b."""
+        return self.regions(alpha).average_power(*_pair(n_a, n_b))
+
+    def regions(self, alpha: Number | None = None) -> Regions:
+        """The regions at one level."""
+        alphas = self._request.alphas
+        if alpha is None and len(alphas) == 1:
+            return self._all()[0]
+        if alpha is None or (level := parse_alpha(alpha)) not in alphas:
+            raise InputError(f"Pass one of this table's levels as alpha: {self._levels}.")
+        return self._all()[alphas.index(level)]
+
+    def tables(self, *, layout: str | None = None, size: bool = False) -> tuple[Table, ...]:
+        request = self._request
+        layout = layout or ("equal" if request.equal else "blocks")
+        if request.equal and layout != "equal":
+            raise InputError(f"A table of equal sizes has only the layout equal, not {layout}.")
+        if request.equal or layout != "equal":
+            check_printable(request.n_a * len(request.alphas), request.n_b, layout)
+        return tuple(critical_table(regions, layout, size) for regions in self._all())
+
+    def csv_chunks(self, *, layout: str | None = None, size: bool = False) -> Chunks:
+        return critical_csv(self._request, self._solved or self._request.pieces(), size)
+
+    def to_frame(self, *, size: bool = False) -> "pandas.DataFrame":  # type: ignore[override]
+        """The rows and columns of the CSV."""
+        check_frame_rows(self._request.entries)
+        return critical_frame(self._request, self._all(), size)
+
+    def __repr__(self) -> str:
+        request = self._request
+        n_b = "n_a" if request.equal else describe_sizes(request.n_b)
+        return (
+            f"<critical values of {request.rule.name}, {request.alternative}, alpha = "
+            f"{self._levels}, n_a = {describe_sizes(request.n_a)}, n_b = {n_b}>"
+        )
+
+    def _repr_html_(self) -> str | None:
+        return self.to_html() if self._request.entries <= _MOST_NOTEBOOK_ENTRIES else None
+
+    @property
+    def _levels(self) -> str:
+        return ",".join(map(decimal_text, self._request.alphas))
+
+    def _all(self) -> tuple[Regions, ...]:
+        self._solved = self._solved or self._request.solve()
+        return self._solved
+
+
+def _pair(n_a: Any, n_b: Any) -> tuple[int, int]:
+    return whole_number(n_a, "n_a", least=1), whole_number(n_b, "n_b", least=1)
+
+
+def critical_values(
+    rule: str,
+    n_a: Sizes | None = None,
+    n_b: Sizes | None = None,
+    alpha: Levels = 0.05,
+    alternative: str | None = None,
+    threads: int | None = None,
+    *,
+    equal: bool = False,
+) -> CriticalValues:
+    """The table of critical values of a rule for two success rates.
+
+    Parameters
+    ----------
+    rule : str
+        "calibrated", "taillard", or any other rule of docs/rules.md.
+    n_a, n_b : int, iterable or str
+        The numbers of runs, such as 10, range(1, 16) or "10,20,50-55". The defaults are 1-15 and
+        1-13.
+    alpha : float, str or list
+        One or more levels, such as 0.05 or "5%,1%". Each is taken as the decimal it prints as.
+    alternative : {"greater", "two-sided"}, optional
+        The default is "greater", if the rule has a one-sided form.
+    threads : int, optional
+        The default is one for each core. The result is the same for any number.
+    equal : bool
+        Compute only the pairs with n_a = n_b. One list of sizes is then enough.
+
+    Examples
+    --------
+    >>> import tablegen
+    >>> table = tablegen.critical_values("taillard")
+    >>> table.b_max(10, 10).tolist()
+    [-1, -1, -1, 0, 0, 1, 2, 3, 4, 5, 7]
+    >>> round(table.true_size(10, 10), 4)
+    0.0579
+    """
+    request = Request.checked(rule, n_a, n_b, alpha, alternative, equal, threads)
+    return CriticalValues(request, request.solve())

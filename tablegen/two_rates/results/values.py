@@ -1,0 +1,138 @@
+"""`tablegen.values`: a rule's value for every outcome."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from tablegen.basics.errors import InputError
+from tablegen.basics.inputs import Sizes, describe_sizes
+from tablegen.basics.sides import TABLE_SIDES
+from tablegen.basics.work import in_threads, thread_count
+from tablegen.tables.bulk_csv import values_csv
+from tablegen.tables.model import Table
+from tablegen.tables.printable import Printable, check_frame_rows
+from tablegen.two_rates.outcomes import as_cells, log_max_s
+from tablegen.two_rates.request import SIZES_A, SIZES_B, parse_grid
+from tablegen.two_rates.rule import Rule
+from tablegen.two_rates.rules import find_rule
+from tablegen.two_rates.rules.taillard import TAILLARD
+
+if TYPE_CHECKING:
+    import pandas
+
+MOST_OUTCOMES = 1_000_000_000
+
+Job = tuple[int, int, int]  # n_a, and a range of its outcomes in the order n_b, a, b
+
+
+def outcome_count(n_a: tuple[int, ...], n_b: tuple[int, ...]) -> int:
+    return (sum(n_a) + len(n_a)) * (sum(n_b) + len(n_b))
+
+
+@dataclass(frozen=True, repr=False)
+class Values(Printable):
+    """Values are computed as they are written, so a large CSV needs little memory."""
+
+    rule: Rule
+    alternative: str
+    n_a: tuple[int, ...]
+    n_b: tuple[int, ...]
+    threads: int
+
+    @property
+    def outcomes(self) -> int:
+        return outcome_count(self.n_a, self.n_b)
+
+    def tables(self) -> tuple[Table, ...]:
+        raise InputError("Values come as CSV only. For print, use a table of critical values.")
+
+    def csv_chunks(self) -> Iterator[bytes | memoryview]:
+        yield f"n_a,n_b,a,b,{','.join(self._digits)}\n".encode()
+        digits = list(self._digits.values())
+        yield from self._each(lambda job: values_csv(*self._solve(job), digits))
+
+    def to_frame(self) -> "pandas.DataFrame":  # type: ignore[override]
+        """The rows and columns of the CSV, unrounded."""
+        import pandas
+
+        check_frame_rows(self.outcomes)
+        cells, logs = zip(*self._each(self._solve), strict=True)
+        frame = pandas.DataFrame(
+            np.vstack(cells)[:, [1, 3, 0, 2]], columns=["n_a", "n_b", "a", "b"]
+        )
+        return frame.assign(**dict(zip(self._digits, np.exp(np.hstack(logs)), strict=True)))
+
+    def __repr__(self) -> str:
+        sizes = f"n_a = {describe_sizes(self.n_a)}, n_b = {describe_sizes(self.n_b)}"
+        return f"<{self.outcomes:,} values of {self.rule.name}, {self.alternative}, {sizes}>"
+
+    def _repr_html_(self) -> None:
+        return None
+
+    @property
+    def _digits(self) -> dict[str, int]:
+        """Each column of values, and the significant digits that are printed."""
+        if self.rule == TAILLARD:
+            return {"max_s": 11, "at_p": 10}
+        return {"pvalue" if self.rule.has_pvalue else "probability": 10}
+
+    def _each(self, function: Any) -> Iterator[Any]:
+        jobs, width = [], sum(self.n_b) + len(self.n_b)
+        for n_a in self.n_a:
+            total, step = (n_a + 1) * width, self.rule.outcomes_per_job(n_a + self.n_b[-1])
+            step = max(step, total // 10_000) if self.outcomes > 100_000 * step else step
+            jobs += [(n_a, start, min(start + step, total)) for start in range(0, total, step)]
+        return in_threads(function, jobs, min(self.threads, 8), "Values")
+
+    def _solve(self, job: Job) -> tuple[np.ndarray, np.ndarray]:
+        n_a, start, stop = job
+        sizes_b, index = np.array(self.n_b), np.arange(start, stop)
+        ends = ((n_a + 1) * (sizes_b + 1)).cumsum()
+        pair = ends.searchsorted(index, side="right")
+        n_b = sizes_b[pair]
+        a, b = np.divmod(index - ends[pair] + (n_a + 1) * (n_b + 1), n_b + 1)
+        cells = as_cells(a, n_a, b, n_b)
+        if self.rule != TAILLARD:
+            return cells, self.rule.log_pvalues(cells, self.alternative)[None]
+        logs = log_max_s(cells)
+        with np.errstate(divide="ignore"):
+            logs[1] = np.log(logs[1])
+        return cells, logs
+
+
+def values(
+    rule: str,
+    n_a: Sizes = SIZES_A,
+    n_b: Sizes = SIZES_B,
+    alternative: str | None = None,
+    threads: int | str | None = None,
+) -> Values:
+    """The p-value of every outcome or, for "taillard", max S and the p at which it peaks.
+
+    The parameters are those of `critical_values`. Use `to_frame`, `to_csv` or `save`.
+
+    Examples
+    --------
+    >>> import tablegen
+    >>> print(tablegen.values("taillard", 1, 1).to_csv(), end="")
+    n_a,n_b,a,b,max_s,at_p
+    1,1,0,0,1,0
+    1,1,0,1,1,0
+    1,1,1,0,0.25,0.5
+    1,1,1,1,1,1
+    """
+    found = find_rule(rule)
+    if not found.value_name:
+        raise InputError(f"The rule {found.name} is a region and has no values. Use calibrated.")
+    side = found.check_alternative(alternative, TABLE_SIDES)
+    if found is TAILLARD and side != "greater":
+        raise InputError("max S has no two-sided value. Leave out the alternative.")
+    result = Values(found, side, *parse_grid(found, n_a, n_b), thread_count(threads))
+    if (count := result.outcomes) > MOST_OUTCOMES:
+        raise InputError(
+            f"That is {count:,} outcomes, past the limit of {MOST_OUTCOMES:,}. Ask for fewer "
+            "sizes, or for a table of critical values."
+        )
+    return result

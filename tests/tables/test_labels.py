@@ -1,0 +1,112 @@
+"""A user's text comes out as typed, in every format."""
+
+import logging
+import string
+import subprocess
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tablegen import InputError
+from tablegen.tables import html, latex, markdown, pdf
+from tablegen.tables.model import Block, Raw, Strong, Superscript, Table
+from tests.printed import pdf_pages, read_html, read_markdown
+
+LABELS = [
+    "[0.1, 0.5]",
+    "a_b & 50%",
+    "(μ+λ)-ES",
+    "*star* <b>x</b>",
+    "=1+1",
+    r"a|b \c ~^{#$}",
+    "007",
+    "x--y",
+    '"q" `r`',
+    "Wälti Dvořák",
+    "Łódź ą þ",
+    "Δ ≤ α",
+]
+
+
+def table_of(*labels):
+    rows = tuple((label, "1") for label in labels)
+    return Table("Title", (Block(("name", "n"), rows, align="lr"),))
+
+
+typed = st.text(string.punctuation + "ab1é ", min_size=1, max_size=12).map(
+    lambda text: " ".join(text.split()) or "a"
+)
+
+
+@pytest.mark.parametrize(("renderer", "read"), [(markdown, read_markdown), (html, read_html)])
+@given(label=typed | st.sampled_from([*LABELS, "&amp;", "1. a", "- a", "# a #", r"a\|b", "a\\"]))
+def test_any_label_survives_in_any_place(renderer, read, label):
+    block = Block((label, "n"), ((label, Strong(label)), ("a", (Strong(label), "x"))), label)
+    page = read(renderer.render([Table(label, (block,), label, (label,))]))
+    assert page.grids == [[label, [[label, "n"], [label, label], ["a", label + "x"]]]]
+    assert page.paragraphs == [label] * 3
+    assert not page.tags & {"a", "b", "em", "s", "code", "img", "li", "blockquote"}
+
+
+def test_labels_survive_pdflatex(pdflatex, program):
+    program("pdftotext")
+    text = pdf_pages(pdflatex(latex.render([table_of(*LABELS)])))[0].replace(" ", "")
+    for label in LABELS:
+        assert label.replace(" ", "") in text.replace("∆", "Δ")
+
+
+@pytest.mark.parametrize("standalone", [False, True])
+def test_every_accent_greek_letter_and_sign_compiles(pdflatex, standalone):
+    codes = [*range(0x21, 0x7F), *range(0xC0, 0x126), *range(0x391, 0x3A2), *range(0x3B1, 0x3CF)]
+    letters = "".join(map(chr, codes)) + "ŁłŐőŒœŠšŽžȘșȚț°±²₂½€£§†«»„“”…→✓"
+    words = [letters[i : i + 8] for i in range(0, len(letters), 8)]
+    table = table_of(*words, *map(Strong, words))
+    titled = Table(" ".join(words), table.blocks, letters, (letters,), head="Letters")
+    assert pdflatex(latex.render([titled], standalone)).exists()
+
+
+def test_a_line_break_does_not_end_a_cell():
+    assert read_markdown(markdown.render([table_of("a\r\nb")])).grids[0][1][1] == ["a b", "1"]
+    assert "a b & 1" in latex.render([table_of("a\n\nb")])
+
+
+def test_raw_passes_through():
+    table = table_of(Raw(r"$x_1$ \emph{<i>y</i>}"))
+    for renderer in (markdown, html, latex):
+        assert r"$x_1$ \emph{<i>y</i>}" in renderer.render([table])
+
+
+def test_markdown_lines_up_in_a_terminal():
+    source = markdown.render([table_of("模型", "e\u0301", (Strong("9/10"), Superscript("ab")))])
+    assert source.splitlines()[2:] == [
+        "| name       |  n |",
+        "| :--------- | -: |",
+        "| 模型       |  1 |",
+        "| e\u0301          |  1 |",
+        "| **9/10**ᵃᵇ |  1 |",
+    ]
+
+
+def test_another_script_is_named_and_sent_to_lualatex(caplog):
+    table = table_of("Метод")
+    with pytest.raises(InputError, match=r"М \(U\+041C, CYRILLIC CAPITAL LETTER EM\).*LuaLaTeX"):
+        pdf.render([table])
+    with caplog.at_level(logging.WARNING, "tablegen"):
+        assert "Метод" in latex.render([table])
+    assert "U+041C" in caplog.text and "lualatex" in caplog.text
+
+
+@pytest.mark.parametrize("standalone", [False, True])
+def test_lualatex_sets_another_script(program, tmp_path, standalone):
+    if subprocess.run([program("kpsewhich"), "luaotfload.sty"], capture_output=True).returncode:
+        program("texlive-luatex")  # No program has that name: this skips, or fails in CI.
+    source = latex.render([table_of(*["Метод é α_1", "Ж"] * 400, Strong("Ħ"))], standalone)
+    if not standalone:
+        start = r"\documentclass{article}\usepackage{booktabs}\begin{document}"
+        source = start + source + r"\end{document}"
+    (tmp_path / "t.tex").write_text(source, encoding="utf-8")
+    command = [program("lualatex"), "-interaction=nonstopmode", "-halt-on-error", "t.tex"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout[-1500:]
+    assert "Метод é α_1" in pdf_pages(tmp_path / "t.pdf")[0]
