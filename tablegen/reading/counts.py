@@ -4,14 +4,15 @@ import logging
 import re
 import unicodedata
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from tablegen.basics.errors import InputError
-from tablegen.reading.matching import MatchedRuns
+from tablegen.reading.columns import USUAL, is_named
+from tablegen.reading.matching import Items
 from tablegen.reading.outcome_cells import OutcomeReader, one_run
 from tablegen.reading.roles import Choices, Roles, assign_roles
 from tablegen.reading.sheet import Labels, Sheet, listing
@@ -34,12 +35,18 @@ class Counts:
     runs: Integers
     problem_heading: str
     method_heading: str
-    matched: MatchedRuns | None = None
+    matched: Items | None = None  # by the key of `pair_by`
+    by_item: Items | None = None  # if that key also names the samples of an item: without them
+    strata: "Counts | None" = None  # the problems that were added up, with the same methods
 
 
 def read_counts(sheet: Sheet, choices: Choices) -> Counts:
     """Add up a sheet, and say in notes how it was read."""
     leave_out_summaries(sheet)
+    return _counted(sheet, choices, True)
+
+
+def _counted(sheet: Sheet, choices: Choices, speaks: bool) -> Counts:
     roles = assign_roles(sheet, choices)
     if not roles.per_run:
         runs_column = [roles.runs] if isinstance(roles.runs, str) else []
@@ -58,9 +65,7 @@ def read_counts(sheet: Sheet, choices: Choices) -> Counts:
         )
 
     reader = OutcomeReader(sheet, roles.runs, choices.unit, roles.runs_are_failures)
-    matched = None
-    if roles.pair_by:
-        matched = MatchedRuns(sheet, roles.pair_by, shape[1])
+    added = []
     totals = np.zeros((2, size), np.int64)
     was_run = np.zeros(len(sheet), np.bool_)
     empty = 0
@@ -74,11 +79,10 @@ def read_counts(sheet: Sheet, choices: Choices) -> Counts:
         ran = outcomes.runs > 0
         was_run |= ran
         empty += len(sheet) - int(np.count_nonzero(ran))
-        if matched:
-            matched.add(problem, method, outcomes)
+        added.append((problem, method, outcomes))
     reader.refuse_faults()
     _refuse_blanks(sheet, roles.method[:1] + roles.problem[:1] + roles.pair_by, was_run)
-    if not (is_wide or roles.per_run or choices.pool or _sums_rows(choices, roles)):
+    if not (is_wide or roles.pair_by or roles.per_run or choices.pool or _sums_rows(choices, roles)):
         _refuse_repeats(sheet, roles, problems, methods, was_run)
 
     successes, runs = totals.reshape(2, *shape)
@@ -92,8 +96,19 @@ def read_counts(sheet: Sheet, choices: Choices) -> Counts:
         )
     if is_wide:
         kept = np.arange(shape[1])  # A column that is still empty prints as dashes.
-    if matched:
-        matched.arrange(rows, kept)
+    hidden = [c for c in roles.unused if is_named(c, USUAL["problem"])]
+    hidden = hidden if _sums_rows(choices, roles) else []
+
+    def items(columns: list[str]) -> Items:
+        key = _key(sheet, hidden + columns)
+        table = np.zeros((2, shape[0], len(key.names), shape[1]), np.int64)
+        for problem, method, outcomes in added:
+            for total, values in zip(table, outcomes, strict=True):
+                np.add.at(total, (problem, key.codes, method), values)
+        table = table[:, rows][..., kept]
+        on, item = np.nonzero(table[1].any(axis=2))
+        return Items(columns, on, *table[:, on, item])
+
     counts = Counts(
         [problem_names[i] for i in rows],
         [method_names[i] for i in kept],
@@ -101,8 +116,13 @@ def read_counts(sheet: Sheet, choices: Choices) -> Counts:
         runs[np.ix_(rows, kept)],
         _heading(roles.problem, "Problem"),
         _heading(roles.method, "Method"),
-        matched,
+        items(roles.pair_by) if roles.pair_by else None,
+        items(roles.pair_by[:-1]) if roles.pair_by[1:] == ["sample"] else None,
     )
+    if hidden and not roles.pair_by:
+        counts = replace(counts, strata=_counted(sheet, replace(choices, problem=hidden), False))
+    if not speaks:
+        return counts
     _log.info(_reading(sheet, roles, counts, choices.unit))
     if empty:
         _log.warning(f"{plural(empty, 'cell')} without a result: taken as not run, not as failure.")

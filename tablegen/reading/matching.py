@@ -1,69 +1,39 @@
-"""Runs of different methods that share a seed, or whatever else `--pair-by` names."""
+"""The items that methods share: a seed, a question, or whatever else `--pair-by` names."""
+
+from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
-from tablegen.basics.errors import InputError
-from tablegen.reading.outcome_cells import Outcomes
-from tablegen.reading.sheet import Sheet, listing
-
-MOST_SLOTS = 10**9
 _BATCH = 2**22  # float32 sums are exact below 2**24
 
 Indices = NDArray[np.intp]
 
 
-class MatchedRuns:
-    """Gather runs with `add`, call `arrange` once, and then `tally` each pair of methods."""
+@dataclass(frozen=True)
+class Items:
+    """A row for each item and a column for each method. No runs means "not run"."""
 
-    def __init__(self, sheet: Sheet, columns: list[str], methods: int) -> None:
-        self.columns = columns
-        self._sheet = sheet
-        self._keys = sheet.groups(columns[0])[0]
-        for column in columns[1:]:
-            self._keys = pd.factorize(self._keys * len(sheet) + sheet.groups(column)[0])[0]
-        self._methods = methods
-        self._added: list[tuple[Indices, Indices, Indices, NDArray[np.int8]]] = []
-        self._by_problem: list[NDArray[np.int8]] = []
+    columns: list[str]  # those that name an item
+    problem: Indices  # of each item, sorted
+    successes: NDArray[np.int64]
+    runs: NDArray[np.int64]
 
-    def add(self, problem: Indices, method: Indices, outcomes: Outcomes) -> None:
-        rows = np.flatnonzero(outcomes.runs)
-        signs = (2 * outcomes.successes[rows] - 1).astype(np.int8)
-        self._added.append((rows, problem[rows], method[rows], signs))
-
-    def arrange(self, problems: Indices, methods: Indices) -> None:
-        """Make a matrix for each problem kept: a row per key; 1 success, -1 failure, 0 not run."""
-        rows, problem, method, signs = map(np.concatenate, zip(*self._added, strict=True))
-        self._added.clear()
-        keys = int(self._keys.max()) + 1
-        unit, units = pd.factorize(problem * keys + self._keys[rows], sort=True)
-        if len(units) * self._methods > MOST_SLOTS:
-            raise InputError(
-                f"{len(units):,} values of --pair-by for {self._methods:,} methods is past the "
-                f"limit of {MOST_SLOTS:,} runs. Split the file."
-            )
-        table = np.zeros((len(units), self._methods), np.int8)
-        table[unit, method] = signs
-        if np.count_nonzero(table) < len(rows):
-            slots = unit * self._methods + method
-            twice = rows[slots == slots[pd.Index(slots).duplicated().argmax()]]
-            raise InputError(
-                f"{self._sheet.name}, {self._sheet.where(*twice.tolist())}: runs of one method on "
-                f"one problem share their {listing(self.columns)}, so their matches are unclear. "
-                "Add the column that tells them apart to --pair-by, or remove the repeats."
-            )
-        starts, ends = np.searchsorted(units // keys, [problems, problems + 1])
-        self._by_problem = [table[i:j, methods] for i, j in zip(starts, ends, strict=True)]
+    def of(self, problem: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """The successes and the runs of one problem's items."""
+        start, end = np.searchsorted(self.problem, [problem, problem + 1])
+        return self.successes[start:end], self.runs[start:end]
 
     def tally(self, problem: Indices, first: Indices, second: Indices) -> NDArray[np.int64]:
         """Four rows: matched runs, and those that both, only the first, only the second solved.
 
-        `problem` is sorted.
+        `problem` is sorted, and each item has at most one run of a method.
         """
         tallies = np.zeros((4, len(problem)), np.int64)
-        bounds = np.searchsorted(problem, np.arange(len(self._by_problem) + 1))
-        for table, start, end in zip(self._by_problem, bounds, bounds[1:], strict=False):
+        for on in np.unique(problem).tolist():
+            start, end = np.searchsorted(problem, [on, on + 1])
+            successes, runs = self.of(on)
+            table = 2 * successes - runs
             i, j = first[start:end], second[start:end]
             step = max(_BATCH // table.shape[1], 1)
             for batch in range(0, len(table), step):

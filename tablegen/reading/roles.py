@@ -122,11 +122,6 @@ def assign_roles(sheet: Sheet, choices: Choices) -> Roles:
         runs, failures = _implied_runs(columns, results, bool(method), are_rates)
     if runs != 1 and not are_rates:
         _refuse_rates(sheet, results, bool(method) and not across)
-    if pair_by and (runs != 1 or are_rates):
-        raise InputError(
-            f"--pair-by needs a row for each run, but {sheet.name} holds counts, which do not say "
-            "which runs match. Give the runs, or drop --pair-by."
-        )
     if runs == 1 and not (problem or across or choices.pool) and choices.problem is None:
         _refuse_hidden_problems(columns, method)
     return Roles(results, method, problem, pair_by, runs, failures, across, columns.free)

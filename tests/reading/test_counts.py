@@ -135,8 +135,6 @@ def test_a_computed_column_is_no_method_unless_named(saved, name):
         ("method,trials,success\nA,1,1\nA,2,0\nB,1,0\n", {}, "--runs 1"),
         ("problem,method,success\np,A,1\n,B,0\n", {}, "line 3.*problem is empty"),
         ("method,success\nA,1\nB,\n", {}, "only one method, A"),
-        ("seed,A,B\n1,1/2,1/2\n", {"pair_by": "seed"}, "needs a row for each run"),
-        ("seed,A,B\n1,1,0\n1,0,0\n", {"pair_by": "seed"}, "lines 2 and 3.*share their seed"),
         ("a,b\n1,0\n", {"methods": "a,b", "method": "a"}, "only one kind"),
         ("a,b\n1,0\n", {"methods": "a,b", "runs": "a"}, "named twice"),
     ],
