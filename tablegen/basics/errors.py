@@ -3,9 +3,14 @@
 from collections.abc import Collection
 from difflib import get_close_matches
 
+from tablegen.basics.labels import visible_lines
+
 
 class InputError(ValueError):
     """A request that cannot be met. The message gives the cause and the mend."""
+
+    def __str__(self) -> str:
+        return visible_lines(super().__str__())
 
 
 def choose(value: object, choices: Collection[str], name: str) -> str:

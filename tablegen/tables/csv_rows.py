@@ -4,7 +4,9 @@ import csv
 from collections.abc import Iterable, Sequence
 from io import StringIO
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+from tablegen.basics.labels import visible
+
+_FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
@@ -17,5 +19,6 @@ def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
 
 
 def inert(label: str) -> str:
-    """A label that no spreadsheet runs as a formula."""
-    return f"'{label}" if label.startswith(_FORMULA_STARTS) else label
+    """A label that no spreadsheet runs as a formula, and no terminal as a command."""
+    label = visible(label)
+    return f"'{label}" if label.lstrip().startswith(_FORMULA_STARTS) else label

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from html import escape
 
+from tablegen.basics.labels import visible
 from tablegen.tables.limits import check_tables
 from tablegen.tables.model import Block, Math, Raw, Strong, Superscript, Table, Text
 from tablegen.tables.shells import TEMPLATES, fill
@@ -67,7 +68,7 @@ def inline(text: Text) -> str:
             formula = _SUBSCRIPT.sub(r"<sub>\1</sub>", slanted)
             return f'<span class="formula">{formula}</span>' if " " in text.plain else formula
         case Raw():
-            return text.text
+            return visible(text.text)
         case Strong():
             tag = "mark" if text.boxed else "strong"
             return f"<{tag}>{inline(text.text)}</{tag}>"

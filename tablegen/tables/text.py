@@ -5,14 +5,15 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
+from tablegen.basics.labels import visible
 from tablegen.tables.model import Block, Math, Raw, Strong, Superscript, Text
 
-_BLANKS = re.compile(r"[\x00-\x20\x7f-\x9f\u2028\u2029]+")
+_BLANKS = re.compile(" {2,}")
 
 
 def one_line(text: str) -> str:
-    """Line breaks and control characters would end a cell, so each run becomes a space."""
-    return _BLANKS.sub(" ", text)
+    """`text` as every format prints it: with no line break, control character or double space."""
+    return _BLANKS.sub(" ", visible(text))
 
 
 def plain(text: Text) -> str:

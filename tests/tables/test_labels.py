@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from tablegen import InputError
 from tablegen.tables import html, latex, markdown, pdf
+from tablegen.tables.csv_rows import inert
 from tablegen.tables.model import Block, Raw, Strong, Superscript, Table
 from tests.printed import pdf_pages, read_html, read_markdown
 
@@ -69,6 +70,30 @@ def test_every_accent_greek_letter_and_sign_compiles(pdflatex, standalone):
 def test_a_line_break_does_not_end_a_cell():
     assert read_markdown(markdown.render([table_of("a\r\nb")])).grids[0][1][1] == ["a b", "1"]
     assert "a b & 1" in latex.render([table_of("a\n\nb")])
+
+
+UNSAFE = "\x00\x07\x1b\x7f\x9b\u202e\ud83d\uffff"
+
+
+@pytest.mark.parametrize("character", UNSAFE, ids=ascii)
+def test_a_control_character_is_spelled_out_in_every_format(character):
+    label, spelled = f"a{character}b", f"a{ascii(character)[1:-1]}b"
+    for renderer, read in (markdown, read_markdown), (html, read_html):
+        assert read(renderer.render([table_of(label)])).grids[0][1][1][0] == spelled
+    assert latex.render([table_of(label)]).isascii()
+    for renderer in markdown, html, latex:
+        assert character not in renderer.render([table_of(label, Raw(label))])
+    assert inert(label) == spelled
+    assert str(InputError(f"No {label}.\nTry another.")) == f"No {spelled}.\nTry another."
+
+
+def test_a_formula_behind_a_line_break_is_inert():
+    assert [inert(label) for label in ("\t=1+1", "\r\n@a", "a\nb")] == ["' =1+1", "' @a", "a b"]
+
+
+def test_a_note_reaches_no_terminal_raw(caplog):
+    logging.getLogger("tablegen").warning("Read %s.", "a\x1b[2Jb")
+    assert caplog.messages == [r"Read a\x1b[2Jb."]
 
 
 def test_raw_passes_through():

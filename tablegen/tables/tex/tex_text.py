@@ -90,7 +90,7 @@ def inline(text: Text, longest: int = 20) -> str:
         case Math():
             return f"${text.tex}$"
         case Raw():
-            return f"{{{text.text}}}"
+            return f"{{{one_line(text.text)}}}"
         case Strong(boxed=True):
             # The frame takes no room, so the column stays in line.
             framed = rf"\smash{{\fbox{{{inline(text.text)}}}}}"
