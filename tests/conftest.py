@@ -2,6 +2,7 @@ import os
 import shutil
 import signal
 import subprocess
+from contextvars import copy_context
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,7 +31,7 @@ def run(capsys):
     def run(*arguments):
         handler = signal.getsignal(signal.SIGTERM)
         with pytest.raises(SystemExit) as stop:
-            main([str(argument) for argument in arguments])
+            copy_context().run(main, [str(argument) for argument in arguments])
         signal.signal(signal.SIGTERM, handler)
         return Ran(stop.value.code, *capsys.readouterr())
 

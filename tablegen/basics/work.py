@@ -4,7 +4,7 @@ import os
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
 from typing import Protocol, TypeVar
 
 from tablegen.basics.inputs import whole_number
@@ -76,7 +76,7 @@ def _pooled(function: Callable[[Job], Result], jobs: Jobs[Job], threads: int) ->
     interrupted = False
     try:
         for job in jobs:
-            queue.append(pool.submit(function, job))
+            queue.append(pool.submit(copy_context().run, function, job))
             if len(queue) > threads + min(threads + 2, 8):
                 yield queue.popleft().result()
         while queue:

@@ -10,7 +10,8 @@ from contextlib import suppress
 
 import click
 
-from tablegen.basics.errors import InputError
+import tablegen
+from tablegen.basics.errors import InputError, at_command_line
 from tablegen.basics.work import show_progress
 from tablegen.cli.lazy import LazyGroup
 
@@ -30,7 +31,7 @@ _COMMANDS = {
 @click.group(
     cls=LazyGroup, homes=_COMMANDS, context_settings={"help_option_names": ["-h", "--help"]}
 )
-@click.version_option(package_name="significance-tablegen")
+@click.version_option(tablegen.__version__)
 def cli() -> None:
     """Exact significance tables for success rates.
 
@@ -70,6 +71,7 @@ def main(arguments: list[str] | None = None) -> None:
     notes.handlers = [logging.StreamHandler()]
     notes.setLevel(logging.INFO)
     show_progress.set(sys.stderr.isatty())
+    at_command_line.set(True)
     # Unwind as for Ctrl-C, so that no draft file is left behind.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

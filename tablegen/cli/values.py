@@ -1,5 +1,7 @@
 """`tablegen values`."""
 
+from typing import Any
+
 import click
 
 from tablegen.cli.options import size_options, table_side_option, threads_option
@@ -14,10 +16,10 @@ from tablegen.cli.output import opened
 @click.option("-o", "--output", "path", metavar="FILE", help="Write a .csv file.")
 @click.option("--format", metavar="csv", help="The only format.")
 def values(
-    rule: str,
+    rule: Any,
     na: str,
     nb: str,
-    alternative: str | None,
+    alternative: Any,
     threads: str | None,
     path: str | None,
     format: str | None,
@@ -40,4 +42,4 @@ def values(
         raise InputError("Values come as CSV only. For print, use tablegen table.")
     result = tablegen.values(rule, na, nb, alternative, threads)
     with opened(path) as stream:
-        stream.writelines(result.csv_chunks())
+        stream.writelines(result.chunks("csv"))

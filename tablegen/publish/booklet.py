@@ -9,6 +9,7 @@ from tablegen.tables.model import Table
 from tablegen.tables.pdf import compile_latex, find_pdflatex
 from tablegen.tables.prose import prose
 from tablegen.tables.tex.book_source import render
+from tablegen.two_rates.rule import RuleName
 
 
 def booklet(paper: str = "a4") -> bytes:
@@ -50,12 +51,14 @@ def contents() -> Booklet:
     )
 
 
-def _two_rates(rule: str, most_a: int, most_b: int, layout: str = "blocks") -> tuple[Table, ...]:
+def _two_rates(
+    rule: RuleName, most_a: int, most_b: int, layout: str = "blocks"
+) -> tuple[Table, ...]:
     n_a, n_b, equal = range(1, most_a + 1), range(1, most_b + 1), layout == "equal"
     found = (
         tablegen.critical_values(rule, n_a, n_b, (0.05, 0.01), side, equal=equal) for side in SIDES
     )
-    return tuple(table for each in found for table in each.tables(layout=layout))
+    return tuple(table for each in found for table in each.view(layout=layout).tables())
 
 
 def _planning() -> tuple[Table, ...]:

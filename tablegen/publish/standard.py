@@ -17,17 +17,18 @@ from tablegen.basics.inputs import (
     parse_alphas,
     percent_text,
 )
-from tablegen.basics.sides import side_name
+from tablegen.basics.sides import TableSide, side_name
 from tablegen.basics.work import with_progress
 from tablegen.publish.datapackage import describe_folder
 from tablegen.tables.printable import Printable
+from tablegen.tables.result import Result
 from tablegen.two_rates.request import SIZES_A, SIZES_B, Request
 from tablegen.two_rates.results.critical_values import CriticalValues
 from tablegen.two_rates.results.values import outcome_count
 
 PRINTED = ("md", "tex", "csv")
 FORMAT_NAMES = {"md": "Markdown", "tex": "LaTeX", "csv": "CSV"}
-SIDES = ("two-sided", "greater")  # in the order of publication
+SIDES: tuple[TableSide, ...] = ("two-sided", "greater")  # in the order of publication
 
 # Past these, a file is more than anyone would print or open.
 MOST_PRINTED_CELLS = 125_000
@@ -40,7 +41,7 @@ class Item:
 
     stem: str
     about: str
-    result: Printable
+    result: Printable | Result
     formats: tuple[str, ...] = PRINTED
     options: dict[str, Any] = field(default_factory=dict)  # for the CSV
     schema: str = "critical"  # its columns, in datapackage.py

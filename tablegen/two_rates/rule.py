@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from fractions import Fraction
 from math import log
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -12,6 +12,11 @@ from tablegen.basics.errors import InputError, choose
 from tablegen.basics.inputs import decimal_text
 from tablegen.basics.sides import ALTERNATIVES
 from tablegen.two_rates.outcomes import Outcome, canonical, facing, swapped
+
+RuleName = Literal[
+    "calibrated", "taillard", "boschloo", "barnard", "csm", "optimal",
+    "fisher", "fisher-midp", "z", "chi2", "point",
+]  # fmt: skip
 
 
 @dataclass
@@ -31,7 +36,7 @@ class Rule(ABC):
     for a rule that `doubles`.
     """
 
-    name: str
+    name: RuleName
     title: str  # for the middle of a sentence
     summary: str  # for --help
     holds_level: bool

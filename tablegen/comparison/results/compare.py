@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from tablegen.basics.digits import from_log
+from tablegen.basics.digits import from_log, rate_text, true_to_verdict, value_text
 from tablegen.basics.errors import InputError
 from tablegen.basics.files import Chunks
 from tablegen.basics.inputs import Number, decimal_text, parse_alpha, percent_text
@@ -20,7 +20,7 @@ from tablegen.tables.model import Block, Table
 from tablegen.tables.printable import Printable
 from tablegen.two_rates.outcomes import Outcome, log_max_s
 from tablegen.two_rates.peak import checked_outcome
-from tablegen.two_rates.results.verdict import SEEN, Verdict, rate_text, true_to_verdict, value_text
+from tablegen.two_rates.results.verdict import SEEN, Verdict
 from tablegen.two_rates.rule import Rule
 from tablegen.two_rates.rules import RULES, find_rule
 

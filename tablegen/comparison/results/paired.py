@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from tablegen.basics.digits import from_log
+from tablegen.basics.digits import from_log, true_to_verdict, value_text
 from tablegen.basics.errors import InputError, choose
 from tablegen.basics.files import Chunks
 from tablegen.basics.inputs import (
@@ -27,7 +27,7 @@ from tablegen.planning.paired_design import advised_pairs
 from tablegen.tables.csv_rows import csv_bytes
 from tablegen.tables.model import Block, Table
 from tablegen.tables.printable import Printable
-from tablegen.two_rates.results.verdict import Verdict, true_to_verdict, value_text
+from tablegen.two_rates.results.verdict import Verdict
 
 MOST_TABLE_PAIRS = 100_000
 

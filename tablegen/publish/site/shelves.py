@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import tablegen
-from tablegen.basics.sides import side_name
+from tablegen.basics.sides import TableSide, side_name
 from tablegen.publish.standard import SIDES, Item, critical_items, standard_items
 from tablegen.two_rates.rules import RULES
 
@@ -77,7 +77,7 @@ def shelves(most: int) -> list[Shelf]:
     ]
 
 
-def _equal(most: int, side: str) -> Item:
+def _equal(most: int, side: TableSide) -> Item:
     sizes = range(1, most + 1)
     return Item(
         f"calibrated-equal-{side_name(side)}",

@@ -15,13 +15,13 @@ from typing import Any
 import numpy as np
 
 import tablegen
-from tablegen.basics.digits import from_log
+from tablegen.basics.digits import from_log, rate_text, value_text
 from tablegen.basics.inputs import decimal_text, parse_alphas
-from tablegen.basics.sides import TABLE_SIDES
+from tablegen.basics.sides import TABLE_SIDES, TableSide
 from tablegen.basics.work import in_threads, thread_count, with_progress
 from tablegen.two_rates.outcomes import Outcome, as_cells, leads
 from tablegen.two_rates.regions import Regions
-from tablegen.two_rates.results.verdict import SEEN, Verdict, rate_text, value_text
+from tablegen.two_rates.results.verdict import SEEN, Verdict
 from tablegen.two_rates.results.wording import size_text
 from tablegen.two_rates.rule import Rule
 from tablegen.two_rates.rules import RULES
@@ -85,7 +85,7 @@ def _words(rule: Rule, side: str) -> dict[str, Any]:
     }
 
 
-def _region_pieces(offer: Offer, side: str) -> Iterator[Piece]:
+def _region_pieces(offer: Offer, side: TableSide) -> Iterator[Piece]:
     """A piece for each n_a: by level, a list of regions from n_b = n_a up."""
     sizes = range(1, offer.verdicts + 1)
     table = tablegen.critical_values(offer.rule.name, sizes, sizes, LEVELS, side)

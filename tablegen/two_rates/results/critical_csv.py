@@ -1,67 +1,65 @@
-"""Critical values as CSV, and as the columns of a DataFrame."""
+"""Critical values as columns, and as the lines of a CSV."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from tablegen.basics.inputs import decimal_text
 from tablegen.basics.work import in_threads
 from tablegen.tables.bulk_csv import staircase_csv
+from tablegen.tables.columns import ALPHA, ALTERNATIVE, N_A, N_B, RULE, A, Batch, Column
 from tablegen.two_rates.regions import Regions
 from tablegen.two_rates.request import Request
-
-if TYPE_CHECKING:
-    import pandas
 
 Part = tuple[int, np.ndarray, np.ndarray]  # n_a, some n_b, and their staircases
 
 _ROWS_AT_ONCE = 60_000
+_B_MAX = Column(
+    "b_max",
+    "integer",
+    "a/n_a beats every b/n_b with b <= b_max; -1 if it beats none. In a two-sided table, "
+    "where B is ahead, look up the failures n_a - a and n_b - b.",
+)
+_ALSO_B = Column("also_b", "string", "Further b that are beaten, with spaces between them.")
+TRUE_SIZE = Column(
+    "true_size", "number", "The greatest chance of a verdict when the rates are equal.", 9
+)
 
 
-def critical_csv(
+def critical_columns(request: Request, size: bool) -> tuple[Column, ...]:
+    holes = request.rule.has_holes(request.alternative)
+    return (RULE, ALTERNATIVE, ALPHA, N_A, N_B, A, _B_MAX, *[_ALSO_B] * holes, *[TRUE_SIZE] * size)
+
+
+def critical_lines(
     request: Request, pieces: Iterable[Regions], size: bool
 ) -> Iterator[bytes | memoryview]:
     holes = request.rule.has_holes(request.alternative)
-    more = ",also_b" * holes + ",true_size" * size
-    yield f"rule,alternative,alpha,n_a,n_b,a,b_max{more}\n".encode()
     for regions in pieces:
         yield from _piece_lines(regions, holes, size, request.threads)
         del regions  # before the next piece is made
 
 
-def critical_frame(request: Request, pieces: Iterable[Regions], size: bool) -> "pandas.DataFrame":
-    import pandas
-
-    columns: dict[str, list] = defaultdict(list)
-    holes: dict[int, str] = {}
-    count = 0
-    for regions in pieces:
-        for n_a, sizes_b, rows in _parts(regions):
-            columns["alpha"].append(np.full(rows.size, float(regions.alpha)))
-            columns["n_a"].append(np.full(rows.size, n_a))
-            columns["n_b"].append(sizes_b.repeat(n_a + 1))
-            columns["a"].append(np.tile(np.arange(n_a + 1), len(rows)))
-            columns["b_max"].append(rows.ravel().astype(np.int64))
-            if size:
-                columns["true_size"].append(
-                    np.exp(regions.log_sizes(sizes_b, rows)).repeat(n_a + 1)
-                )
+def critical_batches(regions: Regions, size: bool) -> Iterator[Batch]:
+    for n_a, sizes_b, rows in _parts(regions):
+        batch: dict[str, Any] = {
+            "rule": regions.rule.name,
+            "alternative": regions.alternative,
+            "alpha": regions.alpha,
+            "n_a": n_a,
+            "n_b": sizes_b.repeat(n_a + 1),
+            "a": np.tile(np.arange(n_a + 1), len(rows)),
+            "b_max": rows.ravel(),
+        }
+        if regions.rule.has_holes(regions.alternative):
+            batch["also_b"] = np.full(rows.size, "", object)
             for i, _, a, text in _holes(regions, n_a, sizes_b):
-                holes[count + i * (n_a + 1) + a] = text
-            count += rows.size
-    named: dict[str, Any] = {
-        name: pandas.Categorical.from_codes(np.zeros(count, np.int8), pandas.Index([value]))
-        for name, value in (("rule", request.rule.name), ("alternative", request.alternative))
-    }
-    named |= {name: np.concatenate(columns.pop(name)) for name in list(columns)}
-    frame = pandas.DataFrame(named, copy=False)
-    if request.rule.has_holes(request.alternative):
-        frame.insert(
-            7, "also_b", pandas.Series(holes, dtype=str).reindex(frame.index, fill_value="")
-        )
-    return frame
+                batch["also_b"][i * (n_a + 1) + a] = text
+        if size:
+            batch["true_size"] = np.exp(regions.log_sizes(sizes_b, rows)).repeat(n_a + 1)
+        yield batch
 
 
 def _parts(regions: Regions) -> list[Part]:

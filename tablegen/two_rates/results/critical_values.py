@@ -1,10 +1,12 @@
 """`tablegen.critical_values`."""
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator
+from copy import copy
+from typing import Any, Self
 
 import numpy as np
 
-from tablegen.basics.errors import InputError
+from tablegen.basics.errors import InputError, choose
 from tablegen.basics.files import Chunks
 from tablegen.basics.inputs import (
     Levels,
@@ -16,30 +18,31 @@ from tablegen.basics.inputs import (
     parse_chance,
     whole_number,
 )
+from tablegen.basics.sides import TableSide
+from tablegen.tables.columns import Batch, Column
 from tablegen.tables.model import Table
-from tablegen.tables.printable import Printable, check_frame_rows
+from tablegen.tables.result import Result
 from tablegen.two_rates.regions import Regions
 from tablegen.two_rates.request import Request
-from tablegen.two_rates.results.critical_csv import critical_csv, critical_frame
-from tablegen.two_rates.results.critical_layout import check_printable, critical_table
+from tablegen.two_rates.results.critical_csv import (
+    critical_batches,
+    critical_columns,
+    critical_lines,
+)
+from tablegen.two_rates.results.critical_layout import LAYOUTS, check_printable, critical_table
+from tablegen.two_rates.rule import RuleName
 
-if TYPE_CHECKING:
-    import pandas
 
-_MOST_NOTEBOOK_ENTRIES = 20_000
-
-
-class CriticalValues(Printable):
+class CriticalValues(Result):
     """The rejection regions of one rule and side, over a grid of sizes and one or more levels.
 
-    `to_markdown`, `to_latex`, `to_html` and `save` take `layout` ("blocks", "pairs" or "equal")
-    and `size`, which adds the true sizes. `to_csv` and `to_frame` take `size`. The look-ups need
-    `alpha` only if the table has several levels.
+    The look-ups need `alpha` only if the table has several levels.
     """
 
     def __init__(self, request: Request, regions: tuple[Regions, ...] = ()) -> None:
         """Without `regions`, they are found when needed, and a CSV holds few of them at once."""
-        self._request, self._solved = request, regions
+        self._request, self._solved = request, list(regions)  # shared with its views
+        self._layout, self._size = "equal" if request.equal else "blocks", False
 
     def b_max(self, n_a: int, n_b: int, alpha: Number | None = None) -> np.ndarray:
         """For each a, the greatest b such that a/n_a beats b/n_b and all below; −1 for none."""
@@ -73,22 +76,32 @@ class CriticalValues(Printable):
             raise InputError(f"Pass one of this table's levels as alpha: {self._levels}.")
         return self._all()[alphas.index(level)]
 
-    def tables(self, *, layout: str | None = None, size: bool = False) -> tuple[Table, ...]:
-        request = self._request
-        layout = layout or ("equal" if request.equal else "blocks")
+    def view(self, *, layout: str | None = None, size: bool = False) -> Self:
+        """`layout` arranges the printed formats, and `size` adds the true sizes."""
+        view = copy(self)
+        view._layout, view._size = choose(layout or self._layout, LAYOUTS, "layout"), size
+        return view
+
+    def tables(self) -> tuple[Table, ...]:
+        request, layout = self._request, self._layout
         if request.equal and layout != "equal":
             raise InputError(f"A table of equal sizes has only the layout equal, not {layout}.")
         if request.equal or layout != "equal":
             check_printable(request.n_a * len(request.alphas), request.n_b, layout)
-        return tuple(critical_table(regions, layout, size) for regions in self._all())
+        return tuple(critical_table(regions, layout, self._size) for regions in self._all())
 
-    def csv_chunks(self, *, layout: str | None = None, size: bool = False) -> Chunks:
-        return critical_csv(self._request, self._solved or self._request.pieces(), size)
+    def columns(self) -> tuple[Column, ...]:
+        return critical_columns(self._request, self._size)
 
-    def to_frame(self, *, size: bool = False) -> "pandas.DataFrame":  # type: ignore[override]
-        """The rows and columns of the CSV."""
-        check_frame_rows(self._request.entries)
-        return critical_frame(self._request, self._all(), size)
+    def batches(self) -> Iterator[Batch]:
+        for regions in self._all():
+            yield from critical_batches(regions, self._size)
+
+    def csv_body(self) -> Chunks:
+        return critical_lines(self._request, self._solved or self._request.pieces(), self._size)
+
+    def row_count(self) -> int:
+        return self._request.entries
 
     def __repr__(self) -> str:
         request = self._request
@@ -98,15 +111,12 @@ class CriticalValues(Printable):
             f"{self._levels}, n_a = {describe_sizes(request.n_a)}, n_b = {n_b}>"
         )
 
-    def _repr_html_(self) -> str | None:
-        return self.to_html() if self._request.entries <= _MOST_NOTEBOOK_ENTRIES else None
-
     @property
     def _levels(self) -> str:
         return ",".join(map(decimal_text, self._request.alphas))
 
-    def _all(self) -> tuple[Regions, ...]:
-        self._solved = self._solved or self._request.solve()
+    def _all(self) -> list[Regions]:
+        self._solved[:] = self._solved or self._request.solve()
         return self._solved
 
 
@@ -115,11 +125,11 @@ def _pair(n_a: Any, n_b: Any) -> tuple[int, int]:
 
 
 def critical_values(
-    rule: str,
+    rule: RuleName,
     n_a: Sizes | None = None,
     n_b: Sizes | None = None,
     alpha: Levels = 0.05,
-    alternative: str | None = None,
+    alternative: TableSide | None = None,
     threads: int | None = None,
     *,
     equal: bool = False,
@@ -141,6 +151,21 @@ def critical_values(
         The default is one for each core. The result is the same for any number.
     equal : bool
         Compute only the pairs with n_a = n_b. One list of sizes is then enough.
+
+    Returns
+    -------
+    CriticalValues
+        With `b_max`, `rejected`, `true_size`, `power` and `average_power` for each pair of sizes.
+
+    Raises
+    ------
+    InputError
+        If the rule, a size or a level is not valid, or the table is past the limits.
+
+    References
+    ----------
+    É. Taillard, Ph. Wälti and J. Zuber, "Un nouveau test statistique pour la comparaison de
+    proportions", FRANCORO 2004.
 
     Examples
     --------

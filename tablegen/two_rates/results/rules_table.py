@@ -4,13 +4,23 @@ from dataclasses import dataclass
 from itertools import product
 
 from tablegen.basics.errors import InputError, choose
-from tablegen.basics.files import Chunks
-from tablegen.basics.inputs import Number, Sizes, decimal_text, parse_alpha, parse_sizes
-from tablegen.basics.sides import TABLE_SIDES
+from tablegen.basics.inputs import Number, Sizes, parse_alpha, parse_sizes
+from tablegen.basics.sides import TABLE_SIDES, TableSide
 from tablegen.basics.work import in_threads, thread_count
-from tablegen.tables.csv_rows import csv_bytes
+from tablegen.tables.columns import (
+    ALPHA,
+    ALTERNATIVE,
+    HOLDS_LEVEL,
+    N_A,
+    N_B,
+    RULE,
+    Batch,
+    Column,
+    by_rows,
+)
 from tablegen.tables.model import Table
-from tablegen.tables.printable import Printable
+from tablegen.tables.result import Result
+from tablegen.two_rates.results.critical_csv import TRUE_SIZE
 from tablegen.two_rates.results.rules_layout import Merit, rules_layout
 from tablegen.two_rates.rule import Rule
 from tablegen.two_rates.rules import RULES
@@ -19,9 +29,11 @@ from tablegen.two_rates.sweep import single_region
 MOST_RUNS = 1000
 MOST_PAIRS = 400
 
+_POWER = Column("average_power", "number", "The power, averaged uniformly over p_a > p_b.", 9)
 
-@dataclass(frozen=True, eq=False)
-class RulesTable(Printable):
+
+@dataclass(frozen=True, eq=False, repr=False)
+class RulesTable(Result):
     """`to_frame` has a row for each pair of sizes and each rule."""
 
     _merits: tuple[Merit, ...]
@@ -29,23 +41,28 @@ class RulesTable(Printable):
     def tables(self) -> tuple[Table, ...]:
         return (rules_layout(self._merits),)
 
-    def csv_chunks(self) -> Chunks:
-        header = "rule,alternative,alpha,n_a,n_b,holds_level,true_size,average_power"
+    def columns(self) -> tuple[Column, ...]:
+        return (RULE, ALTERNATIVE, ALPHA, N_A, N_B, HOLDS_LEVEL, TRUE_SIZE, _POWER)
+
+    def batches(self) -> list[Batch]:
         rows = (
             (
-                *(regions.rule.name, regions.alternative, decimal_text(regions.alpha), *sizes),
-                *(regions.rule.holds_level, f"{regions.true_size(*sizes):.9g}", f"{power:.9g}"),
+                *(regions.rule.name, regions.alternative, regions.alpha, *sizes),
+                *(regions.rule.holds_level, regions.true_size(*sizes), power),
             )
             for regions, sizes, power in self._merits
         )
-        return [csv_bytes(header.split(","), rows)]
+        return [by_rows(self.columns(), rows)]
+
+    def __repr__(self) -> str:
+        return f"<{len(self._merits)} true sizes and average powers>"
 
 
 def rules_table(
     n_a: Sizes = 10,
     n_b: Sizes | None = None,
     alpha: Number = 0.05,
-    alternative: str = "two-sided",
+    alternative: TableSide = "two-sided",
     threads: int | str | None = None,
 ) -> RulesTable:
     """The true size of every rule, and its power averaged uniformly over p_a > p_b.
@@ -55,9 +72,21 @@ def rules_table(
     n_a, n_b : int, iterable or str
         The numbers of runs. Without `n_b`, both methods have the same.
     alpha : float or str
+        The level.
     alternative : {"two-sided", "greater"}
         A rule is left out if it lacks this side, or the sizes are past its limit.
     threads : int, optional
+        The default is one for each core.
+
+    Returns
+    -------
+    RulesTable
+        `to_frame` has a row for each pair of sizes and each rule.
+
+    Raises
+    ------
+    InputError
+        If a size is over 1,000, or there are more than 400 pairs of sizes.
 
     Examples
     --------

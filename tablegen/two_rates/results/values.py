@@ -2,27 +2,31 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from tablegen.basics.errors import InputError
 from tablegen.basics.inputs import Sizes, describe_sizes
-from tablegen.basics.sides import TABLE_SIDES
+from tablegen.basics.sides import TABLE_SIDES, TableSide
 from tablegen.basics.work import in_threads, thread_count
 from tablegen.tables.bulk_csv import values_csv
+from tablegen.tables.columns import N_A, N_B, PVALUE, A, B, Batch, Chances, Column
 from tablegen.tables.model import Table
-from tablegen.tables.printable import Printable, check_frame_rows
+from tablegen.tables.result import Result
 from tablegen.two_rates.outcomes import as_cells, log_max_s
 from tablegen.two_rates.request import SIZES_A, SIZES_B, parse_grid
-from tablegen.two_rates.rule import Rule
+from tablegen.two_rates.rule import Rule, RuleName
 from tablegen.two_rates.rules import find_rule
 from tablegen.two_rates.rules.taillard import TAILLARD
 
-if TYPE_CHECKING:
-    import pandas
-
 MOST_OUTCOMES = 1_000_000_000
+
+_MAX_S = Column(
+    "max_s", "number", "The maximum over p of P(X >= a) P(Y <= b). It is not a p-value.", 11
+)
+_AT_P = Column("at_p", "number", "The common rate p at which that maximum lies.", 10)
+_PROBABILITY = Column("probability", "number", "The outcome's chance, given its total.", 10)
 
 Job = tuple[int, int, int]  # n_a, and a range of its outcomes in the order n_b, a, b
 
@@ -32,7 +36,7 @@ def outcome_count(n_a: tuple[int, ...], n_b: tuple[int, ...]) -> int:
 
 
 @dataclass(frozen=True, repr=False)
-class Values(Printable):
+class Values(Result):
     """Values are computed as they are written, so a large CSV needs little memory."""
 
     rule: Rule
@@ -41,48 +45,42 @@ class Values(Printable):
     n_b: tuple[int, ...]
     threads: int
 
-    @property
-    def outcomes(self) -> int:
+    def row_count(self) -> int:
         return outcome_count(self.n_a, self.n_b)
 
     def tables(self) -> tuple[Table, ...]:
         raise InputError("Values come as CSV only. For print, use a table of critical values.")
 
-    def csv_chunks(self) -> Iterator[bytes | memoryview]:
-        yield f"n_a,n_b,a,b,{','.join(self._digits)}\n".encode()
-        digits = list(self._digits.values())
-        yield from self._each(lambda job: values_csv(*self._solve(job), digits))
+    def columns(self) -> tuple[Column, ...]:
+        return (N_A, N_B, A, B, *self._value_columns)
 
-    def to_frame(self) -> "pandas.DataFrame":  # type: ignore[override]
-        """The rows and columns of the CSV, unrounded."""
-        import pandas
+    def batches(self) -> Iterator[Batch]:
+        names = ["a", "n_a", "b", "n_b", *(column.name for column in self._value_columns)]
+        for cells, logs in self._each(self._solve):
+            yield dict(zip(names, [*cells.T, *map(Chances, logs)], strict=True))
 
-        check_frame_rows(self.outcomes)
-        cells, logs = zip(*self._each(self._solve), strict=True)
-        frame = pandas.DataFrame(
-            np.vstack(cells)[:, [1, 3, 0, 2]], columns=["n_a", "n_b", "a", "b"]
-        )
-        return frame.assign(**dict(zip(self._digits, np.exp(np.hstack(logs)), strict=True)))
+    def csv_body(self) -> Iterator[memoryview]:
+        digits = [column.digits or 0 for column in self._value_columns]
+        return self._each(lambda job: values_csv(*self._solve(job), digits))
 
     def __repr__(self) -> str:
         sizes = f"n_a = {describe_sizes(self.n_a)}, n_b = {describe_sizes(self.n_b)}"
-        return f"<{self.outcomes:,} values of {self.rule.name}, {self.alternative}, {sizes}>"
+        return f"<{self.row_count():,} values of {self.rule.name}, {self.alternative}, {sizes}>"
 
     def _repr_html_(self) -> None:
         return None
 
     @property
-    def _digits(self) -> dict[str, int]:
-        """Each column of values, and the significant digits that are printed."""
+    def _value_columns(self) -> tuple[Column, ...]:
         if self.rule == TAILLARD:
-            return {"max_s": 11, "at_p": 10}
-        return {"pvalue" if self.rule.has_pvalue else "probability": 10}
+            return _MAX_S, _AT_P
+        return (PVALUE if self.rule.has_pvalue else _PROBABILITY,)
 
     def _each(self, function: Any) -> Iterator[Any]:
         jobs, width = [], sum(self.n_b) + len(self.n_b)
         for n_a in self.n_a:
             total, step = (n_a + 1) * width, self.rule.outcomes_per_job(n_a + self.n_b[-1])
-            step = max(step, total // 10_000) if self.outcomes > 100_000 * step else step
+            step = max(step, total // 10_000) if self.row_count() > 100_000 * step else step
             jobs += [(n_a, start, min(start + step, total)) for start in range(0, total, step)]
         return in_threads(function, jobs, min(self.threads, 8), "Values")
 
@@ -103,15 +101,28 @@ class Values(Printable):
 
 
 def values(
-    rule: str,
+    rule: RuleName,
     n_a: Sizes = SIZES_A,
     n_b: Sizes = SIZES_B,
-    alternative: str | None = None,
+    alternative: TableSide | None = None,
     threads: int | str | None = None,
 ) -> Values:
     """The p-value of every outcome or, for "taillard", max S and the p at which it peaks.
 
-    The parameters are those of `critical_values`. Use `to_frame`, `to_csv` or `save`.
+    Parameters
+    ----------
+    rule, n_a, n_b, alternative, threads
+        As for `critical_values`.
+
+    Returns
+    -------
+    Values
+        Use `to_frame`, `to_csv` or `save`.
+
+    Raises
+    ------
+    InputError
+        If the rule has no values, or there are more than a billion outcomes.
 
     Examples
     --------
@@ -130,7 +141,7 @@ def values(
     if found is TAILLARD and side != "greater":
         raise InputError("max S has no two-sided value. Leave out the alternative.")
     result = Values(found, side, *parse_grid(found, n_a, n_b), thread_count(threads))
-    if (count := result.outcomes) > MOST_OUTCOMES:
+    if (count := result.row_count()) > MOST_OUTCOMES:
         raise InputError(
             f"That is {count:,} outcomes, past the limit of {MOST_OUTCOMES:,}. Ask for fewer "
             "sizes, or for a table of critical values."

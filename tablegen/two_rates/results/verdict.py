@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from math import exp, nextafter
 
-from tablegen.basics.digits import from_log
 from tablegen.basics.inputs import percent_text
 
 _SIDES = {"two-sided": "two-sided", "greater": "one-sided, A > B", "less": "one-sided, A < B"}
@@ -15,33 +13,6 @@ SEEN = "A succeeded in {a} of {n_a} runs ({rate_a}) and B in {b} of {n_b} ({rate
 def describe_test(title: str, alternative: str) -> str:
     """Rule and side, for within brackets."""
     return f"{title.removeprefix('the ')}, {_SIDES[alternative]}"
-
-
-def true_to_verdict(log_pvalue: float, alpha: Fraction, significant: bool) -> float:
-    """The p-value as a float, kept on its exact side of α where rounding could cross it."""
-    value, level = exp(log_pvalue), float(alpha)
-    if abs(value - level) > 1e-9 * level:
-        return value
-    return min(value, level) if significant else max(value, nextafter(level, 1))
-
-
-def value_text(log_value: float, level: Fraction, passed: bool) -> str:
-    """Three digits, or as many more as it takes to show which side of the level it is on."""
-    for digits in range(3, 11):
-        text = from_log(log_value, digits)
-        if exp(log_value) < level / 2 or (
-            Fraction(text) != level and (Fraction(text) < level) == passed
-        ):
-            break
-    return text
-
-
-def rate_text(successes: int, runs: int) -> str:
-    """A percentage that is 0% or 100% only when it is so."""
-    digits = 3
-    while (text := f"{100 * successes / runs:.{digits}g}") == "100" and successes < runs:
-        digits += 1
-    return f"{text}%"
 
 
 @dataclass(frozen=True)
