@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from tablegen.basics.errors import InputError
 from tablegen.basics.inputs import Number, percent_text
-from tablegen.two_means.samples import Floats, Samples, real_number, standardised
+from tablegen.two_means.samples import Floats, Samples, real_number
 
 Rope = Number | Iterable[Number] | None
 
@@ -68,24 +68,24 @@ class Best:
 def estimate_best(samples: Samples, mu: float, rope: Rope, alpha: Fraction) -> Best:
     from tablegen.two_means.likelihood import PRIOR_REACH
     from tablegen.two_means.posterior import EFFECT_TOLERANCE, posterior
+    from tablegen.two_means.scores import standard_scores
 
     samples, level, region = samples.compared(), 1 - alpha, _parse_rope(rope, mu)
-    pooled = np.concatenate(samples.groups)
     if level > HIGHEST_LEVEL:
         raise InputError(
             f"BEST's intervals hold at most {percent_text(HIGHEST_LEVEL)}. "
             "Use an alpha of 0.001 or more."
         )
-    if len(pooled) > MOST_VALUES:
+    if (count := sum(map(len, samples.groups))) > MOST_VALUES:
         raise InputError(
-            f"BEST takes at most {MOST_VALUES:,} values, not {len(pooled):,}. Use the t test."
+            f"BEST takes at most {MOST_VALUES:,} values, not {count:,}. Use the t test."
         )
-    centre, unit, scores = standardised(pooled)
-    groups = np.split(scores, [len(samples.groups[0])])[: len(samples.groups)]
-    null = (mu - (centre if len(groups) == 1 else 0)) / unit
+    scores = standard_scores(samples.groups)
+    centre, unit = scores.centre, scores.unit
+    null = (mu - (centre if len(scores.groups) == 1 else 0)) / unit
     if abs(null) > 1e9:
         raise InputError(f"mu is {mu:g}, over 1e9 deviations from the data. Check its unit.")
-    fitted = posterior(groups, null, float(level))
+    fitted = posterior(scores, null, float(level))
 
     found = {}
     for name, marginal in fitted.marginals.items():
@@ -98,7 +98,7 @@ def estimate_best(samples: Samples, mu: float, rope: Rope, alpha: Fraction) -> B
         if fitted.marginals[f"sigma{i}"].hdi[0] < 1.01 / PRIOR_REACH:
             note(
                 "σ of %s reaches the prior's floor, a thousandth of the pooled deviation, as ties "
-                "or a wild value can make it. The intervals then reflect that floor.",
+                "or a far wider group can make it. The intervals then reflect that floor.",
                 name,
             )
     if fitted.effect_error > EFFECT_TOLERANCE:

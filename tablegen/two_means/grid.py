@@ -5,7 +5,6 @@ slice μ = centre + width · sinh(u) with u even, which follows both a spike at 
 long tails of a tiny group. The check drops every other node of one axis at a time.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -16,6 +15,7 @@ from tablegen.two_means.curves import Curves, tabulate
 from tablegen.two_means.likelihood import PRIOR_REACH, log_density, modes
 from tablegen.two_means.quadrature import FINER, halving_change, nodes, refit, rule, settled
 from tablegen.two_means.samples import Floats
+from tablegen.two_means.scores import Scores
 
 TOLERANCE = 2e-3  # on a probability from half the nodes; all of them do some 100 times better
 MOST_NODES = 12_000_000
@@ -91,6 +91,7 @@ class Slices:
 class Grid:
     axis: Floats  # log(ν − shift), with the shape [1, ν]
     groups: tuple[Slices, ...]
+    beyond: float  # as in `Scores`
 
     @property
     def nu(self) -> Floats:
@@ -99,7 +100,7 @@ class Grid:
     @cached_property
     def log_mass(self) -> Floats:
         evidence = sum(group.log_evidence for group in self.groups)
-        return self.axis - self.nu / _NU_MEAN + evidence
+        return self.axis - self.nu * (1 / _NU_MEAN + self.beyond) + evidence
 
     @cached_property
     def mass(self) -> Floats:
@@ -127,12 +128,13 @@ class Grid:
         return float(max(errors))
 
 
-def fit_grid(samples: Sequence[Floats], tolerance: float = TOLERANCE) -> Grid:
-    """The posterior for one or two groups, given in pooled deviations from the pooled mean."""
+def fit_grid(scores: Scores, tolerance: float = TOLERANCE) -> Grid:
+    """The posterior for one or two groups."""
+    samples = scores.groups
     ends = np.array([[_NU_LIMITS[0], np.log(600)]])
     for _ in range(_MOST_ROUNDS):
         axis = nodes(ends, 13)
-        rough = Grid(axis, tuple(_scout(values, _nu(axis[0])) for values in samples))
+        rough = Grid(axis, tuple(_scout(values, _nu(axis[0])) for values in samples), scores.beyond)
         before, ends = ends, refit(ends, rough.log_mass, _NU_LIMITS, shrink=True)
         if settled(before, ends):
             break
@@ -150,7 +152,7 @@ def fit_grid(samples: Sequence[Floats], tolerance: float = TOLERANCE) -> Grid:
         for i, values in enumerate(samples):
             if groups[i].mass.shape[1:] != shapes[i]:
                 groups[i] = _cover(values, nu, groups[i], shapes[i])
-        grid = Grid(axis, tuple(groups))
+        grid = Grid(axis, tuple(groups), scores.beyond)
         moved = refit(ends, grid.log_mass, _NU_LIMITS, shrink=True)
         needed = [
             tuple(

@@ -1,4 +1,4 @@
-"""The Student t likelihood of one group, in units of the pooled deviation."""
+"""The Student t likelihood of one group, in the unit of the priors."""
 
 import numpy as np
 from scipy.special import poch
@@ -7,6 +7,8 @@ from tablegen.numerics.jit import inner, kernel
 from tablegen.two_means.samples import Floats
 
 PRIOR_REACH = 1000.0  # μ ~ Normal(0, 1000), σ ~ Uniform(1/1000, 1000)
+FARTHEST = 1e45  # no value may be larger, so that no one factor overflows
+_NEAR = 1e4  # up to here each factor is below 1e16, and eight together cannot overflow
 _RESCALE = 2.0**500
 
 
@@ -56,10 +58,18 @@ def _multiply(
 ) -> None:
     """Π (1 + (x − μ)² / spread) over the values, as `product · _RESCALE ** rescaled`.
 
-    One logarithm then serves a whole group. Eight factors, each below 1e16, cannot overflow.
+    One logarithm then serves a whole group.
     """
-    whole = len(values) - len(values) % 8
-    for i in range(0, whole, 8):
+    i = 0
+    while i < len(values):
+        near = i + 8 <= len(values)
+        for place in range(i, min(i + 8, len(values))):
+            near &= abs(values[place]) <= _NEAR
+        if not near:
+            for j in range(len(mu)):
+                _gather(product, rescaled, j, 1 + (values[i] - mu[j]) ** 2 / spread[j])
+            i += 1
+            continue
         a, b, c, d = values[i], values[i + 1], values[i + 2], values[i + 3]
         e, f, g, h = values[i + 4], values[i + 5], values[i + 6], values[i + 7]
         for j in range(len(mu)):
@@ -67,21 +77,23 @@ def _multiply(
             first = (r + (a - m) ** 2) * (r + (b - m) ** 2) * (r + (c - m) ** 2)
             second = (r + (d - m) ** 2) * (r + (e - m) ** 2) * (r + (f - m) ** 2)
             third = (r + (g - m) ** 2) * (r + (h - m) ** 2) * scale[j]
-            total = product[j] * (first * second * third)
-            large = total > _RESCALE
-            product[j] = total * (1 / _RESCALE if large else 1.0)
-            rescaled[j] += 1.0 if large else 0.0
-    for i in range(whole, len(values)):
-        a = values[i]
-        for j in range(len(mu)):
-            product[j] *= 1 + (a - mu[j]) ** 2 / spread[j]
+            _gather(product, rescaled, j, first * second * third)
+        i += 8
+
+
+@inner
+def _gather(product: Floats, rescaled: Floats, j: int, factor: float) -> None:
+    total = product[j] * factor
+    large = total > _RESCALE
+    product[j] = total * (1 / _RESCALE if large else 1.0)
+    rescaled[j] += 1.0 if large else 0.0
 
 
 @kernel
 def _climb(values: Floats, nu: Floats, m: float, s: float, mu: Floats, sigma: Floats) -> None:
     """Reweighted means and variances (EM), until a step is small beside the posterior's width."""
     close = 0.02 / np.sqrt(len(values))
-    s = max(s, 1 / PRIOR_REACH)
+    s = min(max(s, 1 / PRIOR_REACH), PRIOR_REACH)
     for k in range(len(nu) - 1, -1, -1):
         for _ in range(300):
             total = first = second = 0.0
@@ -93,7 +105,7 @@ def _climb(values: Floats, nu: Floats, m: float, s: float, mu: Floats, sigma: Fl
                 second += weight * (value - m) ** 2
             step, before = first / total, s
             m += step
-            s = np.sqrt(max(second / total - step * step, PRIOR_REACH**-2))
+            s = min(np.sqrt(max(second / total - step * step, PRIOR_REACH**-2)), PRIOR_REACH)
             if abs(step) + abs(s - before) < close * s:
                 break
         mu[k], sigma[k] = m, s

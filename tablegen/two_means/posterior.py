@@ -1,6 +1,6 @@
 """BEST's marginal posteriors, with their means and highest-density intervals."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -12,6 +12,7 @@ from tablegen.two_means.grid import TOLERANCE, Grid, Slices, fit_grid
 from tablegen.two_means.lattice import lattice_points, smooth_curve
 from tablegen.two_means.quadrature import rule
 from tablegen.two_means.samples import Floats
+from tablegen.two_means.scores import Scores
 
 Law = Callable[[Floats], Floats]  # points -> their distribution function and density
 
@@ -29,17 +30,15 @@ class Marginal:
 
 @dataclass(frozen=True)
 class Posterior:
-    """Everything is in pooled deviations from the pooled mean."""
+    """Everything is on the scale of the scores."""
 
     marginals: dict[str, Marginal]
     effect_error: float  # what the effect size's check reached, to set against its tolerance
 
 
-def posterior(
-    samples: Sequence[Floats], null: float, level: float, tolerance: float = TOLERANCE
-) -> Posterior:
+def posterior(scores: Scores, null: float, level: float, tolerance: float = TOLERANCE) -> Posterior:
     """The effect size measures μ₁ − μ₂ from `null`; with one group, it measures μ₁ from it."""
-    grid = fit_grid(samples, tolerance)
+    grid = fit_grid(scores, tolerance)
     weights, found = grid.weights, {}
     points = lattice_points(grid, 2 ** int(np.ceil(np.log2(max(800 / (1 - level), 2**14)))))
     for name, which in (("mu", 0), ("sigma", 1)):

@@ -10,7 +10,7 @@ import tablegen
 from tablegen.two_means import grid
 from tablegen.two_means.likelihood import log_density
 from tablegen.two_means.posterior import posterior
-from tablegen.two_means.samples import standardised
+from tablegen.two_means.scores import standard_scores
 
 DATA = Path(__file__).parent.parent / "data"
 PYMC = json.loads((DATA / "best_pymc.json").read_text())  # made by benchmarks/best_pymc.py
@@ -62,7 +62,7 @@ def test_awkward_data_against_pymc(case):
 @pytest.mark.parametrize("case", ["groups of 2", "ties at the bound", "two humps"])
 def test_a_far_finer_grid_changes_nothing(case):
     x, y = PYMC[case]["x"], PYMC[case]["y"]
-    groups = np.split(standardised(np.array(x + y, float))[2], [len(x)])
+    groups = standard_scores([np.array(x, float), np.array(y, float)])
     usual, fine = (posterior(groups, 0.0, 0.95, t).marginals for t in (grid.TOLERANCE, 1e-4))
     for name, exact in fine.items():
         allowed = (1e-2 if name == "effect_size" else 1e-4) * np.ptp(exact.hdi)
@@ -71,6 +71,7 @@ def test_a_far_finer_grid_changes_nothing(case):
 
 def test_the_product_kernel_is_the_t_density():
     values = np.random.default_rng(1).standard_cauchy(1003).clip(-30, 30)
+    values[[5, 6, 500, 1001]] = 1e45, -1e45, 2e4, 1e20
     nu, log_sigma, mu = np.array([1.0, 40.0]), np.log([[1e-3, 1e3]] * 2), np.array([[0.1, 2e4]] * 2)
     found = log_density(values, nu, log_sigma, mu) - len(values) * np.log(np.pi) / 2
     for k, i, j in np.ndindex(2, 2, 2):
@@ -137,6 +138,40 @@ def test_a_large_sample_finds_the_law_it_came_from():
     for name, truth in {"difference": 1, "sigma1": 2, "sigma2": 1, "nu": 4}.items():
         low, high = getattr(result, name).hdi
         assert 0.8 * truth < low < truth < high < 1.2 * truth
+
+
+def test_one_wild_value_leaves_a_clear_result_clear():
+    result = tablegen.best(DATA / "wild_value.csv")
+    assert result.verdict == "less"
+    assert result.difference.hdi == pytest.approx((-0.35, -0.245), abs=0.02)
+    assert 0.06 < result.sigma2.mean < 0.11
+
+
+@pytest.mark.parametrize(
+    ("unit", "wild"), [(1, 1e3), (1, -1e6), (1, 1e20), (1, 1e60), (1, -1e300), (1e-200, 1e300)]
+)
+def test_a_wild_value_of_any_size_against_a_plain_grid(unit, wild):
+    values = np.random.default_rng(4).normal(1, 2, 20)
+    nu, sigma, mu = np.meshgrid(
+        1 + np.exp(np.linspace(-16, 2, 60)), np.geomspace(0.2, 12, 50), np.linspace(-3, 5, 60)
+    )
+    mass = sum(stats.t.logpdf(value, nu, mu, sigma) for value in values)
+    log_z = np.log(abs(wild - mu * unit)) - np.log(sigma * unit)
+    mass += stats.t.logpdf(0, nu, 0, sigma) - (nu + 1) / 2 * np.logaddexp(0, 2 * log_z - np.log(nu))
+    mass = np.exp(mass - mass.max() - nu / 29) * (nu - 1) * sigma
+    result = tablegen.best([*(values * unit), wild])
+    found = result.mu1.mean / unit, result.sigma1.mean / unit, result.nu.mean - 1
+    assert found == pytest.approx([np.average(q, weights=mass) for q in (mu, sigma, nu - 1)], 1e-3)
+
+
+@pytest.mark.parametrize(
+    ("x", "y"),
+    [(X, Y), ([5] * 9, Y), ([0, 1, 2] * 30, [1e6, 1e6 + 1, 1e6 + 3]), ([1, 2], [0, 1e3, 3e3])],
+)
+def test_the_priors_are_kruschkes_for_the_data_without_their_wild_values(x, y):
+    for wild in ([], [1e9], [-1e300]):
+        scores = standard_scores([np.array([*x, *wild], float), np.array(y, float)])
+        assert (scores.centre, scores.unit) == pytest.approx((np.mean(x + y), np.std(x + y)))
 
 
 def test_a_deviation_at_the_floor_of_its_prior_gets_a_note(caplog):
