@@ -22,16 +22,11 @@ _OPTIONS = {
 
 
 def maximise(
-    weights: np.ndarray,
-    rows: np.ndarray,
-    limits: np.ndarray,
-    start: np.ndarray | None = None,
-    most_nodes: int | None = None,
+    weights: np.ndarray, rows: np.ndarray, limits: np.ndarray, start: np.ndarray | None = None
 ) -> tuple[np.ndarray, np.ndarray]:
     """The x in [0, 1] with `rows` x ≤ `limits` and the greatest weight, and each row's price.
 
-    Given a feasible `start`, x is whole. A result that is not proved optimal is an error, unless
-    the search was cut short by `most_nodes`.
+    Given a feasible `start`, x is whole. A result that is not proved optimal is an error.
     """
     import highspy
 
@@ -47,12 +42,9 @@ def maximise(
     if start is not None:
         solver.changeColsIntegrality(count, columns, np.ones(count, np.uint8))
         solver.setSolution(count, columns, start.astype(float))
-    accepted = [highspy.HighsModelStatus.kOptimal]
-    if most_nodes:
-        solver.setOptionValue("mip_max_nodes", most_nodes)
-        accepted.append(highspy.HighsModelStatus.kSolutionLimit)
-    interruptible(solver.run, long=start is not None and count > 50)
-    if (status := solver.getModelStatus()) not in accepted:
+    # HiGHS fixes its thread count for each calling thread, so the caller's must not be used.
+    interruptible(solver.run, long=True)
+    if (status := solver.getModelStatus()) != highspy.HighsModelStatus.kOptimal:
         raise InputError(
             f"The region could not be proved optimal ({solver.modelStatusToString(status)}). "
             "Use the rule csm, which is nearly as powerful."

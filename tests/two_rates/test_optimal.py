@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from fractions import Fraction
 from itertools import combinations_with_replacement, product
 
@@ -25,17 +27,70 @@ def test_no_rule_that_holds_its_level_has_more_power(side):
 @pytest.mark.parametrize(
     ("n_a", "n_b", "alpha"), [(5, 5, "0.1"), (4, 7, "0.05"), (6, 5, "0.3"), (2, 2, "0.0625")]
 )
-def test_it_is_the_best_of_all_staircases(n_a, n_b, alpha, side):
+def test_it_is_the_best_of_all_staircases_and_the_first_of_its_ties(n_a, n_b, alpha, side):
+    def rank(cell):
+        a, b = cell
+        return -Fraction((a * n_b - b * n_a) ** 2, (a + b) * (n_a + n_b - a - b)), a
+
+    ahead = [(a, b) for a in range(n_a + 1) for b in range(n_b + 1) if a * n_b > b * n_a]
+    ahead.sort(key=rank)
     regions = []
     for heights in combinations_with_replacement(range(n_b + 1), n_a):
         region = {(a, b) for a, height in enumerate(heights, 1) for b in range(height)}
-        if all(a * n_b > b * n_a for a, b in region):
-            other = {(n_a - a, n_b - b) for a, b in region if side == "two-sided"}
-            regions.append(region | other)
-    regions.sort(key=lambda region: naive.average_power(region, n_a, n_b), reverse=True)
-    best = next(x for x in regions if naive.size(x, n_a, n_b) <= Fraction(alpha))
-    found = tablegen.critical_values("optimal", n_a, n_b, alpha, side).average_power(n_a, n_b)
-    assert found == pytest.approx(float(naive.average_power(best, n_a, n_b)), rel=1e-12)
+        if region <= set(ahead):
+            if side == "two-sided":
+                region |= {(n_a - a, n_b - b) for a, b in region}
+                if n_a == n_b and region != {(b, a) for a, b in region}:
+                    continue
+            regions.append(region)
+    regions.sort(key=lambda x: (naive.average_power(x, n_a, n_b), [cell in x for cell in ahead]))
+    best = next(x for x in reversed(regions) if naive.size(x, n_a, n_b) <= Fraction(alpha))
+    b_max = best_region(n_a, n_b, side == "two-sided", Fraction(alpha))
+    assert [b <= b_max[a] for a, b in ahead] == [cell in best for cell in ahead]
+
+
+@pytest.mark.parametrize(("n_a", "n_b"), [(4, 4), (9, 9), (20, 20), (8, 11)])
+def test_no_two_sided_verdict_depends_on_which_method_is_a(n_a, n_b):
+    table = tablegen.critical_values("optimal", n_a, n_b, alternative="two-sided")
+    for a, b in product(range(n_a + 1), range(n_b + 1)):
+        verdict = tablegen.compare(a, n_a, b, n_b, "optimal").significant
+        assert verdict == tablegen.compare(b, n_b, a, n_a, "optimal").significant
+        if a * n_b > b * n_a:
+            assert verdict == (b <= table.b_max(n_a, n_b)[a])
+
+
+@pytest.mark.parametrize(
+    ("n_a", "n_b", "both", "alpha"),
+    [
+        (25, 25, True, "0.05"),
+        (26, 26, True, "0.05"),
+        (17, 22, True, "0.05"),
+        (20, 20, False, "0.05"),
+        (24, 24, False, "1e-7"),
+    ],
+)
+def test_the_solvers_seed_changes_nothing(n_a, n_b, both, alpha, monkeypatch):
+    regions = set()
+    for seed in range(5):
+        monkeypatch.setitem(highs._OPTIONS, "random_seed", seed)
+        regions.add(best_region.__wrapped__(n_a, n_b, both, Fraction(alpha)))
+    assert len(regions) == 1
+
+
+@pytest.mark.parametrize("steps", ["theirs(); ours(); theirs()", "ours(); theirs(); ours()"])
+def test_it_lives_beside_a_solve_of_the_users_own(steps):
+    script = f"""
+import highspy, numpy as np
+from tablegen.two_rates.highs import maximise
+def ours():
+    assert maximise(np.ones(2), np.ones((1, 2)), np.ones(1))[0].sum() == 1
+def theirs():
+    solver = highspy.Highs()
+    solver.setOptionValue("threads", 3)
+    solver.addVar(0, 1)
+    assert solver.run() == highspy.HighsStatus.kOk
+{steps}"""
+    subprocess.run([sys.executable, "-c", script], check=True, capture_output=True)
 
 
 @pytest.mark.parametrize(

@@ -21,14 +21,10 @@ class _Optimal(Rule):
         raise InputError("The rule optimal is a region and has no values. Use calibrated.")
 
     def rejects(self, outcome: Outcome, alternative: str, alpha: Fraction) -> bool:
-        a, n_a, b, n_b = outcome
-        if n_a != n_b:
+        if outcome.n_a != outcome.n_b:
             return super().rejects(outcome, alternative, alpha)
-        # At equal sizes the region need not be its own mirror image, so read it as in print.
-        if alternative == "two-sided" and a < b:
-            outcome = Outcome(n_a - a, n_a, n_b - b, n_b)
-        outcome = outcome.facing(alternative)
-        return self.settle(outcome, *self.side(alternative, alpha))
+        # At equal sizes a one-sided region need not be its own mirror image.
+        return self.settle(outcome.facing(alternative), *self.side(alternative, alpha))
 
     def settle(self, outcome: Outcome, both: bool, alpha: Fraction) -> bool:
         return outcome.b <= best_region(outcome.n_a, outcome.n_b, both, alpha)[outcome.a]
