@@ -1,4 +1,3 @@
-PYTHON ?= python3
 NA ?= 1-15
 NB ?= 1-13
 ALPHA ?= 0.05,0.01
@@ -7,15 +6,21 @@ PAPER ?= a4
 VERDICTS ?= 100
 VALUES ?= 30
 
-BIN := .venv/bin
+# Sets of tables that take no options; each has a folder in OUT.
+SETS := optimal
 
-.PHONY: tables optimal pdf site test lint bench
+WINDOWS := $(filter Windows_NT,$(OS))
+PYTHON ?= $(if $(WINDOWS),python,python3)
+BIN := .venv/$(if $(WINDOWS),Scripts,bin)
+PIP := $(BIN)/pip$(if $(WINDOWS),.exe)
+
+.PHONY: tables $(SETS) pdf site test lint bench
 
 tables: .venv/has-run
 	@$(BIN)/tablegen build tables --na "$(NA)" --nb "$(NB)" --alpha "$(ALPHA)" --out "$(OUT)"
 
-optimal: .venv/has-run
-	@$(BIN)/tablegen build optimal --out "$(OUT)/optimal"
+$(SETS): .venv/has-run
+	@$(BIN)/tablegen build $@ --out "$(OUT)/$@"
 
 pdf: .venv/has-run
 	@$(BIN)/tablegen build pdf --paper "$(PAPER)" --out "$(OUT)"
@@ -36,15 +41,15 @@ lint: .venv/has-dev
 bench: .venv/has-bench
 	$(BIN)/python -m benchmarks $(ONLY)
 
-$(BIN)/pip:
+$(PIP):
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
 	  "tablegen needs Python 3.11 or later: run make PYTHON=/path/to/python3.11")'
 	$(PYTHON) -m venv .venv
 
-.venv/has-run: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+.venv/has-run: pyproject.toml | $(PIP)
+	$(PIP) install --quiet --disable-pip-version-check --editable .
 	@touch $@
 
-.venv/has-dev .venv/has-bench: .venv/has-%: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[plot,$*]"
+.venv/has-dev .venv/has-bench: .venv/has-%: pyproject.toml | $(PIP)
+	$(PIP) install --quiet --disable-pip-version-check --editable ".[plot,$*]"
 	@touch $@ .venv/has-run

@@ -1,10 +1,16 @@
 """`tablegen build`: what the make targets run."""
 
 import logging
+from importlib import import_module
 
 import click
 
 from tablegen.cli.options import alphas_option, option, size_options
+
+# Sets of tables that take no options. `write(folder)` in tablegen/publish/NAME.py makes each.
+_SETS = {
+    "optimal": "The optimal regions at 5%, for sizes up to 15 and 13.",
+}
 
 
 @click.group()
@@ -23,13 +29,16 @@ def tables(na: str, nb: str, alpha: str, out: str) -> None:
     _done(f"{len(write_tables(out, na, nb, alpha))} tables; start at {out}/README.md")
 
 
-@build.command()
-@option("--out", "output/optimal", "DIR", "The folder.")
-def optimal(out: str) -> None:
-    """The optimal regions at 5%, for sizes up to 15 and 13."""
-    from tablegen.publish.standard import write_optimal
+def _add_set(name: str, about: str) -> None:
+    @build.command(name, help=about)
+    @option("--out", f"output/{name}", "DIR", "The folder.")
+    def command(out: str) -> None:
+        items = import_module(f"tablegen.publish.{name}").write(out)
+        _done(f"{len(items)} tables; start at {out}/README.md")
 
-    _done(f"{len(write_optimal(out))} tables; start at {out}/README.md")
+
+for _name, _about in _SETS.items():
+    _add_set(_name, _about)
 
 
 @build.command()
@@ -37,12 +46,13 @@ def optimal(out: str) -> None:
 @option("--out", "output", "DIR", "The folder.")
 def pdf(paper: str, out: str) -> None:
     """The printed booklet. It needs pdflatex."""
-    from tablegen.basics.files import make_folder, replacing
+    from tablegen.basics.files import write_file
     from tablegen.publish.booklet import booklet
+    from tablegen.publish.folder import staged
 
-    with replacing(path := make_folder(out) / "booklet.pdf") as stream:
-        stream.write(booklet(paper))
-    _done(str(path))
+    with staged(out, "pdf", ["booklet.pdf"]) as stage:
+        write_file(stage / "booklet.pdf", [booklet(paper)])
+    _done(f"{out}/booklet.pdf")
 
 
 @build.command()

@@ -56,7 +56,7 @@ def start() -> None:
             gc.freeze()
             raise
         # Files are in order by now. Do not wait for threads, or for output that has failed.
-        for stream in (sys.stdout, sys.stderr):
+        for stream in filter(None, (sys.stdout, sys.stderr)):
             with suppress(OSError):
                 stream.flush()
         os._exit(int(stop.code))
@@ -64,6 +64,8 @@ def start() -> None:
 
 def main(arguments: list[str] | None = None) -> None:
     """Run a command and exit: with 0 on success, and 2 on bad input."""
+    if sys.stderr is None:  # It is closed, so notes have nowhere to go.
+        sys.stderr = io.StringIO()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -75,7 +77,8 @@ def main(arguments: list[str] | None = None) -> None:
     # Unwind as for Ctrl-C, so that no draft file is left behind.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        cli.main(arguments, prog_name="tablegen")
+        # On Windows, click would take a name such as RRT* for a wildcard.
+        cli.main(arguments, prog_name="tablegen", windows_expand_args=False)
     except InputError as error:
         _fail(str(error))
     except MemoryError:

@@ -1,8 +1,8 @@
 """The options that say where a command's output goes, and in what format."""
 
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import os
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import wraps
 from typing import TYPE_CHECKING, Any, BinaryIO
@@ -11,6 +11,13 @@ import click
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+_ALIASES = {"markdown": "md", "latex": "tex", "htm": "html"}
+_TELLING_ENDINGS = {
+    *("md", "csv", "tex", "html", "pdf", "json"),
+    *("tsv", "jsonl", "xlsx", "xls", "ods", "docx", "parquet", "xml", "gz", "zip"),
+    *("png", "svg", "jpg", "jpeg", "eps"),
+}
 
 
 @dataclass(frozen=True)
@@ -33,17 +40,11 @@ class Output:
         self.stream.write(f"{words}\n".encode())
 
 
-@contextmanager
-def opened(path: str | None) -> Iterator[BinaryIO]:
+def opened(path: str | None) -> AbstractContextManager[BinaryIO]:
     """Standard output, or a file that is replaced only when the block succeeds."""
-    from tablegen.basics.files import replacing
+    from tablegen.basics.files import replacing, standard_output
 
-    if path is None:
-        yield sys.stdout.buffer
-        sys.stdout.flush()
-    else:
-        with replacing(path) as stream:
-            yield stream
+    return standard_output() if path is None else replacing(path)
 
 
 def output_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -93,15 +94,38 @@ def figure_option(draw: Callable[..., "Figure"]) -> Callable[..., None]:
     return run
 
 
+def check_ending(path: str | None, format: str) -> None:
+    """Refuse a name that promises another format. An ending such as .txt promises none."""
+    from tablegen.basics.errors import InputError
+
+    ending = _ending(path)
+    if ending != format and ending in _TELLING_ENDINGS:
+        raise InputError(
+            f"The output is {format}, but {path} is named as {ending}. End its name in .{format}."
+        )
+
+
+def _ending(path: str | None) -> str:
+    ending = os.path.splitext(path or "")[1].lower().lstrip(".")
+    return _ALIASES.get(ending, ending)
+
+
 def _chosen_format(path: str | None, format: str | None, as_json: bool | None) -> str:
     """`as_json` is None for a command that has no JSON."""
     from tablegen.basics.errors import InputError, choose
+    from tablegen.basics.files import is_stream
     from tablegen.tables.formats import FORMATS, format_of
 
-    if as_json is not None and (as_json or (format or path or "").lower().endswith("json")):
-        if format and format.lower() != "json":
-            raise InputError(f"--json and --format {format} ask for two formats. Leave one out.")
-        return "json"
+    formats = FORMATS if as_json is None else (*FORMATS, "json")
     if format:
-        return choose({"markdown": "md", "latex": "tex"}.get(format, format), FORMATS, "format")
-    return format_of(path) if path else "md"
+        chosen = choose(_ALIASES.get(format.lower(), format), formats, "format")
+        if as_json and chosen != "json":
+            raise InputError(f"--json and --format {format} ask for two formats. Leave one out.")
+    elif as_json:
+        chosen = "json"
+    elif _ending(path) in formats:
+        chosen = _ending(path)
+    else:
+        chosen = format_of(path) if path and not is_stream(path) else "md"
+    check_ending(path, chosen)
+    return chosen

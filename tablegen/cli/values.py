@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from tablegen.cli.options import size_options, table_side_option, threads_option
-from tablegen.cli.output import opened
+from tablegen.cli.output import check_ending, opened
 
 
 @click.command()
@@ -36,10 +36,10 @@ def values(
     """
     import tablegen
     from tablegen.basics.errors import InputError
-    from tablegen.tables.formats import format_of
 
-    if (format or (format_of(path) if path else "csv")).lower() != "csv":
+    if (format or "csv").lower() != "csv":
         raise InputError("Values come as CSV only. For print, use tablegen table.")
+    check_ending(path, "csv")
     result = tablegen.values(rule, na, nb, alternative, threads)
     with opened(path) as stream:
         stream.writelines(result.chunks("csv"))

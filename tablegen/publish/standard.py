@@ -20,9 +20,10 @@ from tablegen.basics.inputs import (
 from tablegen.basics.sides import TableSide, side_name
 from tablegen.basics.work import with_progress
 from tablegen.publish.datapackage import describe_folder
+from tablegen.publish.folder import staged
 from tablegen.tables.printable import Printable
 from tablegen.tables.result import Result
-from tablegen.two_rates.request import SIZES_A, SIZES_B, Request
+from tablegen.two_rates.request import Request
 from tablegen.two_rates.results.critical_values import CriticalValues
 from tablegen.two_rates.results.values import outcome_count
 
@@ -33,6 +34,10 @@ SIDES: tuple[TableSide, ...] = ("two-sided", "greater")  # in the order of publi
 # Past these, a file is more than anyone would print or open.
 MOST_PRINTED_CELLS = 125_000
 MOST_VALUES = 30_000_000
+
+_RULE_KEY = (
+    "In a rule's CSV, a/n_a beats every b/n_b with `b <= b_max`, and −1 means that it beats none."
+)
 
 
 @dataclass(frozen=True)
@@ -97,10 +102,6 @@ def standard_items(n_a: Sizes, n_b: Sizes, alpha: Levels) -> list[Item]:
     ]
 
 
-def optimal_items() -> list[Item]:
-    return list(critical_items("optimal", SIZES_A, SIZES_B, 0.05))
-
-
 def write_tables(folder: PathLike, n_a: Sizes, n_b: Sizes, alpha: Levels) -> list[Item]:
     """Write the standard tables, their index and their description."""
     items = standard_items(n_a, n_b, alpha)
@@ -118,31 +119,18 @@ def write_tables(folder: PathLike, n_a: Sizes, n_b: Sizes, alpha: Levels) -> lis
         lines += ["", "These sizes are too many to print, so those tables come as CSV only."]
     if not any(item.stem == "max-s" for item in items):
         lines += ["", "They also have too many outcomes to list; `tablegen values taillard` does."]
-    _write(folder, items, "Tables", lines)
-    return items
+    return write_set(folder, "tables", items, "Tables", lines)
 
 
 def _check_room(folder: Path, request: Request) -> None:
     """Refuse now, and not hours from now, a build that the disk cannot hold."""
-    # Two rules and two sides, at some 50 bytes a row; old files give their room back.
-    needed = 4 * 50 * request.entries - sum(
-        path.stat().st_size for path in folder.glob("*-sided-*.csv")
-    )
+    # Two rules and two sides, at some 50 bytes a row. The old set stays until the new is whole.
+    needed = 4 * 50 * request.entries
     if needed > (free := shutil.disk_usage(folder).free):
         raise InputError(
             f"These tables need about {needed / 1e9:,.1f} GB, but {folder} has room for "
             f"{free / 1e9:,.1f}. Ask for fewer sizes or levels, or for one table: tablegen table."
         )
-
-
-def write_optimal(folder: PathLike) -> list[Item]:
-    """Write the optimal regions at 5%."""
-    lines = [
-        "Written by `make optimal`, for n_a = 1–15 and n_b = 1–13. Of all staircase regions whose "
-        "true size is at most 5%, each has the greatest average power."
-    ]
-    _write(folder, items := optimal_items(), "Optimal tables", lines)
-    return items
 
 
 def save_items(folder: PathLike, items: list[Item]) -> Path:
@@ -158,16 +146,25 @@ def save_items(folder: PathLike, items: list[Item]) -> Path:
     return target
 
 
-def _write(folder: PathLike, items: list[Item], title: str, introduction: list[str]) -> None:
-    target = save_items(folder, items)
+def write_set(
+    folder: PathLike,
+    build: str,
+    items: list[Item],
+    title: str,
+    introduction: list[str],
+    key: str = _RULE_KEY,
+) -> list[Item]:
+    """Replace what `build` last wrote in a folder. `key` says in the index how to read a CSV."""
     index = [f"# {title}", "", *introduction, "", "| Table | Files |", "|---|---|"]
     for item in items:
         links = (f"[{FORMAT_NAMES[format]}]({item.stem}.{format})" for format in item.formats)
         index.append(f"| {item.about} | {' · '.join(links)} |")
     index += [
         "",
-        "A LaTeX file is a fragment for `\\input` that needs only `booktabs`. In a rule's CSV, "
-        "a/n_a beats every b/n_b with `b <= b_max`, and −1 means that it beats none. "
+        f"A LaTeX file is a fragment for `\\input` that needs only `booktabs`. {key} "
         "[datapackage.json](datapackage.json) describes every column and holds the checksums.",
     ]
-    write_file(target / "README.md", "\n".join(index) + "\n")
+    names = [f"{item.stem}.{format}" for item in items for format in item.formats]
+    with staged(folder, build, [*names, "README.md", "datapackage.json"]) as stage:
+        write_file(save_items(stage, items) / "README.md", "\n".join(index) + "\n")
+    return items

@@ -7,10 +7,10 @@ from itertools import chain
 from pathlib import Path
 
 from tablegen.basics.errors import InputError
-from tablegen.basics.files import PathLike, make_folder, write_file
+from tablegen.basics.files import PathLike, make_folder, opened_input, write_file
 from tablegen.basics.inputs import Number, whole_number
+from tablegen.publish.folder import staged
 from tablegen.publish.site import one_rate, pages, shelves, two_rates
-from tablegen.publish.site.folder import staged
 from tablegen.publish.standard import save_items
 
 # The data grow as the cube of the first and the fourth power of the second.
@@ -36,11 +36,11 @@ def write_site(
     """
     most = whole_number(verdicts, "verdicts", least=1, most=MOST_VERDICTS)
     most_values = min(most, whole_number(values, "values", least=1, most=MOST_VALUES))
-    if booklet is not None and not Path(booklet).is_file():
+    if booklet is not None and not Path(booklet).expanduser().is_file():
         raise InputError(f"There is no booklet at {booklet}. Run make pdf, or leave it out.")
 
     offers = two_rates.offers(most, most_values)
-    with staged(folder) as stage:
+    with staged(folder, "site", ["index.html"]) as stage:
         # The digest goes into each address, so that no cache mixes the pieces of two builds.
         digest = hashlib.sha256()
         for name, content in chain(two_rates.pieces(offers), one_rate.pieces(most)):
@@ -57,7 +57,8 @@ def write_site(
         library = shelves.shelves(most)
         save_items(stage / "tables", [item for shelf in library for item in shelf.items])
         if booklet is not None:
-            shutil.copyfile(booklet, stage / "tables" / "booklet.pdf")
+            with opened_input(booklet) as stream:
+                write_file(stage / "tables" / "booklet.pdf", stream)
         version = digest.hexdigest()[:10]
         for name, page in pages.pages(offers, most, library, booklet is not None, version):
             write_file(stage / name, page)
