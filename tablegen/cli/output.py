@@ -54,13 +54,13 @@ def output_options(command: Callable[..., None]) -> Callable[..., None]:
     """
 
     @click.option(
-        "-o", "--output", "path", metavar="FILE", help="Write .md, .csv, .tex, .html or .pdf."
+        "-o", "--output", "path", metavar="FILE", help="Write .md, .csv, .tex, .html, .pdf or .json."
     )
-    @click.option("--format", metavar="md|csv|tex|html", help="[default: from -o, or else md]")
+    @click.option("--format", metavar="md|csv|tex|html|json", help="[default: from -o, or else md]")
     @click.option("--standalone", is_flag=True, help="Make a whole LaTeX or HTML document.")
     @wraps(command)
     def run(path: str | None, format: str | None, standalone: bool, **arguments: Any) -> None:
-        chosen = _chosen_format(path, format, arguments.pop("as_json", None))
+        chosen = _chosen_format(path, format, arguments.pop("as_json", False))
         if chosen == "pdf":
             from tablegen.tables.pdf import find_pdflatex
 
@@ -110,21 +110,17 @@ def _ending(path: str | None) -> str:
     return _ALIASES.get(ending, ending)
 
 
-def _chosen_format(path: str | None, format: str | None, as_json: bool | None) -> str:
-    """`as_json` is None for a command that has no JSON."""
+def _chosen_format(path: str | None, format: str | None, as_json: bool) -> str:
     from tablegen.basics.errors import InputError, choose
     from tablegen.basics.files import is_stream
     from tablegen.tables.formats import FORMATS, format_of
 
-    formats = FORMATS if as_json is None else (*FORMATS, "json")
     if format:
-        chosen = choose(_ALIASES.get(format.lower(), format), formats, "format")
+        chosen = choose(_ALIASES.get(format.lower(), format), FORMATS, "format")
         if as_json and chosen != "json":
             raise InputError(f"--json and --format {format} ask for two formats. Leave one out.")
     elif as_json:
         chosen = "json"
-    elif _ending(path) in formats:
-        chosen = _ending(path)
     else:
         chosen = format_of(path) if path and not is_stream(path) else "md"
     check_ending(path, chosen)
