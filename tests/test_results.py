@@ -122,6 +122,12 @@ def test_repr_and_str_say_something(result):
     assert 0 < len(repr(result)) < 5000
 
 
+def test_print_on_a_windows_console(result, monkeypatch):
+    monkeypatch.setattr("sys.stdout", console := io.TextIOWrapper(io.BytesIO(), "cp1252"))
+    print(result, flush=True)
+    assert b"\\u" not in console.buffer.getvalue()
+
+
 def test_pickling(result):
     copy = pickle.loads(pickle.dumps(result))
     assert (repr(copy), copy.to_csv()) == (repr(result), result.to_csv())

@@ -54,7 +54,11 @@ def output_options(command: Callable[..., None]) -> Callable[..., None]:
     """
 
     @click.option(
-        "-o", "--output", "path", metavar="FILE", help="Write .md, .csv, .tex, .html, .pdf or .json."
+        "-o",
+        "--output",
+        "path",
+        metavar="FILE",
+        help="Write .md, .csv, .tex, .html, .pdf or .json.",
     )
     @click.option("--format", metavar="md|csv|tex|html|json", help="[default: from -o, or else md]")
     @click.option("--standalone", is_flag=True, help="Make a whole LaTeX or HTML document.")

@@ -1,11 +1,9 @@
 """A user's table, however it was saved, as named columns of labels or of numbers."""
 
 import os
-import sys
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
-from contextlib import nullcontext
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from tablegen.basics.errors import InputError
-from tablegen.basics.files import PathLike
+from tablegen.basics.files import PathLike, opened_input
 from tablegen.reading import sources
 from tablegen.reading.cells import (
     SAMPLE_ROWS,
@@ -216,17 +214,13 @@ def listing(names: Iterable[str], most: int = 8) -> str:
 
 
 def _content(path: PathLike, name: str) -> bytes:
-    try:
-        file = os.path.expanduser(path)
-        with nullcontext(sys.stdin.buffer) if path == "-" else open(file, "rb") as stream:
-            size = os.path.getsize(file) if path != "-" else 0
-            parts: list[bytes] = []
-            # A pipe has no size, and `read` sets aside as much memory as it is asked for.
-            while size <= MOST_BYTES and (part := stream.read(max(size, 2**20))):
-                parts.append(part)
-                size = sum(map(len, parts))
-    except OSError as error:
-        raise InputError(f"Cannot read {name}: {error.strerror}. Check the path.") from None
+    with opened_input(path) as stream:
+        size = os.fstat(stream.fileno()).st_size if path != "-" else 0
+        parts: list[bytes] = []
+        # A pipe has no size, and `read` sets aside as much memory as it is asked for.
+        while size <= MOST_BYTES and (part := stream.read(max(size, 2**20))):
+            parts.append(part)
+            size = sum(map(len, parts))
     if size > MOST_BYTES:
         raise InputError(
             f"{name} is past the limit of {MOST_BYTES / 1e9:g} GB. Keep only the columns needed."

@@ -9,7 +9,7 @@ from tablegen.basics.files import PathLike
 from tablegen.tables.model import Table
 
 _RENDERERS = {"md": "markdown", "tex": "latex", "html": "html", "pdf": "pdf"}
-FORMATS = ("csv", *_RENDERERS)
+FORMATS = ("csv", *_RENDERERS, "json")
 
 
 def format_of(path: PathLike) -> str:

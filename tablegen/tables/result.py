@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from itertools import chain
 from typing import TYPE_CHECKING, Any, Self
 
+from tablegen.basics.console import for_console
 from tablegen.basics.errors import InputError, UnknownOption
 from tablegen.basics.files import Chunks, PathLike, write_file
 from tablegen.tables import columns as data
@@ -119,7 +120,7 @@ class Result(ABC):
         return {"fields": [column.schema() for column in self._viewed(options).columns()]}
 
     def __str__(self) -> str:
-        return self.text()
+        return for_console(self.text())
 
     def _repr_html_(self) -> str | None:
         return self.to_html() if self.row_count() <= _MOST_NOTEBOOK_ROWS else None

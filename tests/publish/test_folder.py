@@ -11,8 +11,8 @@ import pytest
 
 from tablegen import InputError
 from tablegen.basics.files import opened_input
-from tablegen.publish.site import write_site
 from tablegen.publish.folder import staged
+from tablegen.publish.site import write_site
 
 MANIFEST = ".tablegen-files"
 OUTPUT = Path(__file__).parents[2] / "output"
@@ -116,7 +116,12 @@ def test_a_second_build_waits_for_the_first(tmp_path):
 
 @pytest.mark.parametrize(
     ("target", "name"),
-    [("tables", "README.md"), ("tables", "t.csv"), ("optimal", "README.md"), ("pdf", "booklet.pdf")],
+    [
+        ("tables", "README.md"),
+        ("tables", "t.csv"),
+        ("optimal", "README.md"),
+        ("pdf", "booklet.pdf"),
+    ],
 )
 def test_every_build_keeps_off_other_files(run, tmp_path, target, name):
     (tmp_path / name).write_text("mine")

@@ -15,7 +15,11 @@ OUTPUT = Path(__file__).parents[2] / "output"
 
 
 def files(folder):
-    return {x.name: x.read_bytes() for x in folder.iterdir() if x.is_file() and not x.name.endswith("pdf")}
+    return {
+        x.name: x.read_bytes()
+        for x in folder.iterdir()
+        if x.is_file() and not x.name.endswith("pdf")
+    }
 
 
 def test_the_committed_tables_equal_a_fresh_build(run, tmp_path):
@@ -60,7 +64,10 @@ def test_the_three_formats_hold_the_same_numbers():
 @pytest.mark.parametrize("folder", [OUTPUT, OUTPUT / "optimal"])
 def test_the_index_and_the_data_package_cover_every_file(folder):
     linked = set(re.findall(r"\]\((.*?)\)", (folder / "README.md").read_text("utf-8")))
-    assert linked == files(folder).keys() - {"README.md", f".tablegen-files-{folder.name.replace('output', 'tables')}"}
+    assert linked == files(folder).keys() - {
+        "README.md",
+        f".tablegen-files-{folder.name.replace('output', 'tables')}",
+    }
     resources = json.loads((folder / "datapackage.json").read_text("utf-8"))["resources"]
     assert {x["path"] for x in resources} == {name for name in linked if name.endswith(".csv")}
     for resource in resources:
