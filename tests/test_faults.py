@@ -3,22 +3,16 @@
 import os
 import pty
 import resource
-import shutil
 import signal
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 
-import tablegen
-
-PACKAGE = Path(tablegen.__file__).parent
 TABLEGEN = [sys.executable, "-m", "tablegen"]
 HUGE = ["table", "taillard", "--na", "1-1000", "--nb", "1-1000"]
-# Needs one small kernel, so it is quick to compile.
 SMALL = [
     "table",
     "mcnemar",
@@ -31,7 +25,6 @@ SMALL = [
     "--format",
     "csv",
 ]
-SMALL_RESULT = "mcnemar,greater,0.05,10,1\n"
 
 
 def command(*arguments, **options):
@@ -43,13 +36,6 @@ def command(*arguments, **options):
 def old_file(tmp_path):
     (tmp_path / "table.csv").write_text("old")
     return tmp_path / "table.csv"
-
-
-@pytest.fixture
-def install(tmp_path):
-    """A copy of the package with nothing compiled, which runs when it is the working folder."""
-    shutil.copytree(PACKAGE, tmp_path / "tablegen", ignore=shutil.ignore_patterns("__pycache__"))
-    return tmp_path
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
@@ -79,19 +65,45 @@ def test_a_signal_in_mid_write(old_file, stop):
         "critical_values('optimal', 30, 30)",
     ],
 )
-def test_ctrl_c_in_compiled_code(call):
-    """It must arrive while the work is still going on, not when that ends."""
+def test_ctrl_c_in_long_work(call):
+    """The work is on another thread, which here never ends, and the caller still hears Ctrl-C."""
     script = f"""
 import os, signal, threading, tablegen
 signal.signal(signal.SIGINT, signal.default_int_handler)
-tablegen.compare(9, 10_000, 4, 10_000), tablegen.compare(9, 10, 4, 10).all
-threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
+def never_end(thread):
+    threading.Event().wait(0.2)
+    signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+    threading.Event().wait()
+threading.Thread.run = never_end
 try:
     tablegen.{call}
 except KeyboardInterrupt:
-    os._exit(7 if any("Pool" in thread.name for thread in threading.enumerate()) else 1)
+    os._exit(7)
 """
-    assert subprocess.run([sys.executable, "-c", script], timeout=300).returncode == 7
+    assert subprocess.run([sys.executable, "-c", script], timeout=120).returncode == 7
+
+
+def test_ctrl_c_in_compiled_code():
+    script = """
+import math, os, signal, threading
+from tablegen.basics.work import interruptible
+from tablegen.numerics.jit import kernel
+
+@kernel
+def spin(x, until):
+    while x < until:
+        x = math.cos(x)
+    return x
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+interruptible(lambda: spin(0.0, 0.5), long=True)
+threading.Timer(0.5, signal.pthread_kill, (threading.get_ident(), signal.SIGINT)).start()
+try:
+    interruptible(lambda: spin(0.0, 2.0), long=True)
+except KeyboardInterrupt:
+    os._exit(7)
+"""
+    assert subprocess.run([sys.executable, "-c", script], timeout=120).returncode == 7
 
 
 def test_a_file_that_cannot_grow(old_file):
@@ -159,33 +171,6 @@ def test_a_c_locale():
     ):
         done = command(*arguments, env=plain)
         assert done.returncode == 0 and done.stdout == command(*arguments).stdout
-
-
-def test_nowhere_to_cache(install):
-    # A file where each cache folder would go stops even root.
-    for folder in [install / "tablegen", *(install / "tablegen").glob("*/")]:
-        (folder / "__pycache__").touch()
-    homeless = {"HOME": os.devnull, "XDG_CACHE_HOME": os.devnull, "NUMBA_CACHE_DIR": ""}
-    for _ in range(2):
-        done = command(*SMALL, cwd=install, env=os.environ | homeless)
-        assert done.stdout.endswith(SMALL_RESULT) and done.stderr.startswith("Compiling")
-
-
-def test_a_damaged_or_stale_cache(install):
-    def run():
-        done = command(*SMALL, cwd=install, env=os.environ | {"NUMBA_CACHE_DIR": ""})
-        return done.stdout.endswith(SMALL_RESULT), done.stderr.startswith("Compiling")
-
-    assert (run(), run()) == ((True, True), (True, False))
-    for ending in ("nbc", "nbi"):
-        (cached,) = install.rglob(f"*.{ending}")
-        cached.write_bytes(cached.read_bytes()[:100])
-        assert (run(), run()) == ((True, True), (True, False))
-
-    # The kernel that is cached lives in another file than this one, which it calls.
-    callee = install / "tablegen" / "numerics" / "binomial.py"
-    callee.write_text(callee.read_text("utf-8").replace("log_term + log(total)", "0.0"), "utf-8")
-    assert run() == (False, True)
 
 
 def test_use_from_threads_and_after_a_fork():

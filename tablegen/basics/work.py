@@ -1,6 +1,7 @@
 """Long jobs: threads, and a progress bar when a command runs at a terminal."""
 
 import os
+import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -12,6 +13,7 @@ from tablegen.basics.inputs import whole_number
 Job = TypeVar("Job", covariant=True)
 Result = TypeVar("Result")
 
+HAS_THREADS = sys.platform not in ("emscripten", "wasi")
 MOST_THREADS = 1024
 QUIET_SECONDS = 1.0
 
@@ -25,7 +27,7 @@ class Jobs(Protocol[Job]):
 
 def interruptible(work: Callable[[], Result], long: bool) -> Result:
     """Run compiled code. If it is `long`, use another thread, so that Ctrl-C is heard."""
-    return next(_pooled(lambda _: work(), [None], 1)) if long else work()
+    return next(_pooled(lambda _: work(), [None], 1)) if long and HAS_THREADS else work()
 
 
 def thread_count(threads: int | str | None) -> int:
@@ -48,7 +50,7 @@ def in_threads(
 
     `open_ended` says that the caller expects to stop early.
     """
-    serial = threads == 1 or len(jobs) <= 1
+    serial = threads == 1 or len(jobs) <= 1 or not HAS_THREADS
     results = map(function, jobs) if serial else _pooled(function, jobs, threads)
     return with_progress(results, None if open_ended else len(jobs), label)
 

@@ -1,99 +1,150 @@
-"""The one JIT policy.
+"""The one JIT policy: a kernel runs as plain Python until that has cost what compiling would.
 
 `kernel` marks a function that Python calls. `inner` marks one that kernels call: it compiles
 sooner and counts no references, but cannot allocate or return an array, and it runs as plain
 Python when Python calls it.
+
+Nobody has to guess what a call will cost. Its lines are counted as they run, against an allowance
+for the whole process. The call that overdraws it is undone and run again compiled, as are all later
+calls of that kernel. Without numba, everything is plain Python.
 """
 
-import hashlib
-import inspect
-import logging
-import re
-from collections.abc import Callable
-from contextlib import suppress
-from functools import cache
-from pathlib import Path
+import os
+import sys
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import wraps
+from importlib.util import find_spec
+from types import FrameType
 from typing import Any, TypeVar, cast
 
-import numba
-from numba.core.caching import FunctionCache, IndexDataCacheFile, NullCache
-from numba.core.runtime import rtsys
-from numba.extending import register_jitable
+import numpy as np
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_ROOT = Path(__file__).parents[1]
-_IMPORT = re.compile(r"^from tablegen\.([\w.]+) import (\([^)]*\)|.*)", re.MULTILINE)
-_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+# "always" or "never" overrides the choice, for tests and for timing.
+mode = os.environ.get("TABLEGEN_COMPILE", "auto") if find_spec("numba") else "never"
 
+# Some three million lines run in a second. Starting numba takes a third of a second, and
+# compiling a kernel that is not in the cache takes one or more.
+LINES_BEFORE_LOADING = 600_000  # for all kernels together
+LINES_BEFORE_COMPILING = 2_000_000  # for each
+# Arrays with more entries than this are a large job.
+MOST_ENTRIES = 100_000
 
-def kernel(function: Function) -> Function:
-    """Compile on first use, release the GIL, and cache on disk where that is possible."""
-    compiled = numba.njit(function, nogil=True, **_OPTIONS)
-    compiled._cache = _KernelCache(function)
-    return cast(Function, compiled)
+OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+# What kernels may call: the name that they use, the code behind it, and whether it allocates.
+callees: list[tuple[Callable[..., Any], Callable[..., Any], bool]] = []
+
+_kernel_files: set[str] = set()
+_lines_run: Counter[Callable[..., Any]] = Counter()
+_lines_left = 0
 
 
 def inner(function: Function) -> Function:
     """Make a function callable from kernels."""
-    return cast(Function, register_jitable(_nrt=False, **_OPTIONS)(function))
+    _declare(function, function, allocates=False)
+    return function
 
 
-class _KernelCache(NullCache):
-    """numba's disk cache, without three of its faults.
+def kernel(function: Function) -> Function:
+    """Run a function plain or compiled. It may change its arrays, and must change nothing else."""
+    compiled = None
 
-    numba's own goes stale when a callee in another file changes, raises at import when no folder
-    is writable, and raises on a damaged file. Here each of those only costs a compilation.
-    """
+    @wraps(function)
+    def call(*arguments: Any) -> Any:
+        nonlocal compiled
+        if mode == "never":
+            return _run_plain(function, arguments)
+        if sys.gettrace() is _enter:  # Called by a kernel that is running plain.
+            return function(*arguments)
+        while compiled is None:
+            if lines := _allowance(function, arguments):
+                try:
+                    return _run_counted(function, arguments, lines)
+                except _Overdrawn:
+                    continue
+                except (ArithmeticError, ValueError):
+                    pass  # Compiled code has wider integers, and infinities where Python raises.
+            from tablegen.numerics.compiler import compile_kernel
 
-    def __init__(self, function: Callable[..., Any]) -> None:
-        self._function = function
+            compiled = compile_kernel(function)
+        return compiled(*arguments)
 
-    def _disk(self, signature: Any) -> FunctionCache:
-        # One index for each signature and source, so that racing processes write the same thing.
-        disk = FunctionCache(self._function)
-        sources = _source_digest(Path(inspect.getfile(self._function)))
-        digest = hashlib.sha256(f"{sources}{tuple(signature)}".encode()).hexdigest()[:16]
-        name = f"{disk._impl.filename_base}.{digest}"
-        disk._cache_file = IndexDataCacheFile(disk.cache_path, name, source_stamp=digest)
-        return disk
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        try:
-            # Compiled code needs only the runtime. numba's own loader also imports the whole
-            # compiler and scipy.linalg, which takes longer than most commands do.
-            rtsys.initialize(context)
-            if (loaded := self._disk(signature)._load_overload(signature, context)) is not None:
-                return loaded
-        except Exception:  # Unpickling a damaged file can raise anything.
-            with suppress(OSError, RuntimeError):
-                self._disk(signature).flush()
-        _announce_compilation()
-        return None
-
-    def save_overload(self, signature: Any, compiled: Any) -> None:
-        with suppress(OSError, RuntimeError):
-            self._disk(signature).save_overload(signature, compiled)
+    _declare(call, function, allocates=True)
+    return cast(Function, call)
 
 
-@cache
-def _source_digest(module: Path) -> str:
-    """A hash of all that a kernel in `module` may call: that file, and whatever it imports."""
-    sources: dict[Path, bytes] = {}
-    waiting = [module]
-    while waiting:
-        if (path := waiting.pop()) not in sources and path.is_file():
-            sources[path] = path.read_bytes()
-            for dotted, names in _IMPORT.findall(sources[path].decode()):
-                home = _ROOT.joinpath(*dotted.split("."))
-                waiting.append(home.with_suffix(".py"))
-                if home.is_dir():
-                    waiting += [home / f"{name}.py" for name in re.findall(r"\w+", names)]
-    return hashlib.sha256(b"".join(sources.values())).hexdigest()
+def _allowance(function: Callable[..., Any], arguments: tuple[Any, ...]) -> int:
+    """How many lines this call may run plain."""
+    # Only large jobs are given threads; and a debugger needs the trace hook for itself.
+    if mode == "always" or threading.current_thread() is not threading.main_thread():
+        return 0
+    if sys.gettrace() or sum(array.size for array in _arrays(arguments)) > MOST_ENTRIES:
+        return 0
+    lines = LINES_BEFORE_LOADING - _lines_run.total()
+    if lines > 0 and "tablegen.numerics.compiler" not in sys.modules:
+        return lines
+    from tablegen.numerics.compiler import is_cached
+
+    return 0 if is_cached(function) else max(LINES_BEFORE_COMPILING - _lines_run[function], 0)
 
 
-@cache
-def _announce_compilation() -> None:
-    logging.getLogger("tablegen").info(
-        "Compiling for this machine. This takes some seconds; later runs reuse the result."
-    )
+class _Overdrawn(Exception):
+    """A call has used up its allowance."""
+
+
+def _run_counted(function: Callable[..., Any], arguments: tuple[Any, ...], lines: int) -> Any:
+    """Run plain for at most so many lines. If that fails, leave the arrays as they were."""
+    global _lines_left
+    saved = [(array, array.copy()) for array in _arrays(arguments) if array.flags.writeable]
+    _lines_left = lines - 50 - sum(array.size for array, _ in saved) // 100  # less our own cost
+    sys.settrace(_enter)
+    try:
+        return _run_plain(function, arguments)
+    except Exception:
+        for array, before in saved:
+            array[...] = before
+        raise
+    finally:
+        sys.settrace(None)
+        _lines_run[function] += lines - _lines_left
+
+
+def _enter(frame: FrameType, event: str, _: Any) -> Any:
+    return _count if frame.f_code.co_filename in _kernel_files else None
+
+
+def _count(frame: FrameType, event: str, _: Any) -> Any:
+    global _lines_left
+    _lines_left -= 1
+    if _lines_left < 0:
+        raise _Overdrawn
+    return _count
+
+
+def _run_plain(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    # numpy's integers are narrower than compiled ones, so an overflow must not pass.
+    with np.errstate(all="ignore", over="raise"):
+        return _as_python(function(*arguments))
+
+
+def _as_python(result: Any) -> Any:
+    """A result in the types that compiled code returns."""
+    if type(result) is tuple:
+        return tuple(map(_as_python, result))
+    return result.item() if isinstance(result, np.generic) else result
+
+
+def _arrays(arguments: tuple[Any, ...]) -> Iterator[np.ndarray]:
+    for argument in arguments:
+        if isinstance(argument, tuple):
+            yield from _arrays(argument)
+        elif isinstance(argument, np.ndarray):
+            yield argument
+
+
+def _declare(name: Callable[..., Any], function: Callable[..., Any], allocates: bool) -> None:
+    callees.append((name, function, allocates))
+    _kernel_files.add(function.__code__.co_filename)

@@ -12,7 +12,14 @@ from math import comb, log10
 from typing import Any
 
 from tablegen.numerics.hypergeometric import log_point, past_mode
-from tablegen.two_rates.kernels.statistics import FISHER, FISHER_MIDP, MAX_S, MINUS_Z, POINT
+from tablegen.two_rates.kernels.statistics import (
+    FISHER,
+    FISHER_MIDP,
+    FISHER_TWO_TAILS,
+    MAX_S,
+    MINUS_Z,
+    POINT,
+)
 from tablegen.two_rates.outcomes import Outcome, log_max_s, statistic_bounds
 
 MOST_EXACT_RUNS = 5000
@@ -69,7 +76,9 @@ def statistic(kind: int, outcome: Outcome) -> Real:
         return _point(outcome, mp)
     if kind in (FISHER, FISHER_MIDP):
         return _tail(outcome, mp) - (_point(outcome, mp) / 2 if kind == FISHER_MIDP else 0)
-    return _two_tails(outcome, mp)
+    if kind == FISHER_TWO_TAILS:
+        return _two_tails(outcome, mp)
+    raise NotImplementedError("unknown statistic")
 
 
 def normal_tail(minus_z_squared: Fraction) -> Real:

@@ -49,8 +49,10 @@ def bounds(
         value = minus_z(a, n_a, b, n_b)
     elif kind == POINT:
         value = log_point(a, n_a, b, n_b)
-    else:
+    elif kind in (FISHER, FISHER_MIDP):
         value = log_tail(a, n_a, b, n_b, 1.0 if kind == FISHER else 0.5)
+    else:
+        raise NotImplementedError("unknown statistic")
     return value, value, hint
 
 
