@@ -11,9 +11,14 @@ from tablegen.planning.results.plan import plan as plan
 from tablegen.planning.results.runs_table import runs_table as runs_table
 from tablegen.reports.results.report import report as report
 from tablegen.tables.result import Result as Result
+from tablegen.two_means.results.classical_tables import Chi2Table as Chi2Table
+from tablegen.two_means.results.classical_tables import FTable as FTable
+from tablegen.two_means.results.classical_tables import TTable as TTable
 from tablegen.two_means.results.classical_tables import chi2_table as chi2_table
 from tablegen.two_means.results.classical_tables import f_table as f_table
 from tablegen.two_means.results.classical_tables import t_table as t_table
+from tablegen.two_means.results.means import BestResult as BestResult
+from tablegen.two_means.results.means import MeansResult as MeansResult
 from tablegen.two_means.results.means import best as best
 from tablegen.two_means.results.means import means as means
 from tablegen.two_rates.peak import log_max_s as log_max_s

@@ -36,6 +36,11 @@ EXAMPLES = {
     # reports
     # one rate
     # two means
+    "t": lambda: tablegen.t_table("1-3,inf"),
+    "chi2": lambda: tablegen.chi2_table("1-3"),
+    "f": lambda: tablegen.f_table("1,2,inf", "5,inf"),
+    "means": lambda: tablegen.means([1, 2, 4], [3, 9], alternative="less", rope=1),
+    "best": lambda: tablegen.best([1, 2, 4, 3, 9]),
 }
 
 

@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tablegen.basics.inputs import percent_text
+from tablegen.basics.labels import visible
 from tablegen.plots.figure import new_figure
 from tablegen.two_means.best import Best
-from tablegen.two_means.results.means_layout import SYMBOLS, interval, number
+from tablegen.two_means.results.means_layout import SYMBOLS, hdi_name, interval, number
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -46,13 +46,13 @@ def best_figure(result: Best) -> "Figure":
         density /= density.max()
         panel.plot(x, density, color="black", linewidth=1)
         panel.fill_between(x, density, where=(low <= x) & (x <= high), color="#9ecae1", linewidth=0)
-        group = f" ({result.names[int(name[-1]) - 1][:40]})" if name[-1].isdigit() else ""
+        group = f" ({visible(result.names[int(name[-1]) - 1])[:40]})" if name[-1].isdigit() else ""
         summary = f"mean {number(estimate.mean, length)}, HDI {interval(estimate.hdi, length)}"
         panel.set_title(f"{SYMBOLS[name].plain}{group}\n{summary}", fontsize=9, parse_math=False)
         panel.set(xlim=(first, last), ylim=(0, 1.05), yticks=[])
         panel.spines["left"].set_visible(False)
         panel.tick_params(labelsize=8)
         panel.locator_params(axis="x", nbins=6)
-    key = f"Posterior densities. Shaded: the {percent_text(result.level)} HDI."
+    key = f"Posterior densities. Shaded: the {hdi_name(result)}."
     figure.supxlabel(key + (" Hatched: the ROPE." if result.rope else ""), fontsize=9)
     return figure

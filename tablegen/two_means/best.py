@@ -4,15 +4,17 @@ import logging
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tablegen.basics.errors import InputError
+from tablegen.basics.errors import InputError, option
 from tablegen.basics.inputs import Number, percent_text
 from tablegen.two_means.samples import Floats, Samples, real_number
 
 Rope = Number | Iterable[Number] | None
+Verdict = Literal["greater", "less", "equivalent", "undecided"]
 
 HIGHEST_LEVEL = Fraction(999, 1000)
 MOST_VALUES = 5_000_000
@@ -44,7 +46,7 @@ class Estimate:
 @dataclass(frozen=True)
 class Best:
     names: tuple[str, ...]
-    level: Fraction
+    level: float
     mu: float
     rope: tuple[float, float] | None
     mu1: Estimate
@@ -57,7 +59,7 @@ class Best:
     effect_size: Estimate
     p_greater: float
     p_rope: float | None
-    verdict: str
+    verdict: Verdict
 
     def estimates(self) -> dict[str, Estimate]:
         """Each quantity by name. One group has no second μ or σ, and no differences."""
@@ -74,7 +76,7 @@ def estimate_best(samples: Samples, mu: float, rope: Rope, alpha: Fraction) -> B
     if level > HIGHEST_LEVEL:
         raise InputError(
             f"BEST's intervals hold at most {percent_text(HIGHEST_LEVEL)}. "
-            "Use an alpha of 0.001 or more."
+            f"Use {option('alpha', 0.001)} or more."
         )
     if (count := sum(map(len, samples.groups))) > MOST_VALUES:
         raise InputError(
@@ -84,7 +86,9 @@ def estimate_best(samples: Samples, mu: float, rope: Rope, alpha: Fraction) -> B
     centre, unit = scores.centre, scores.unit
     null = (mu - (centre if len(scores.groups) == 1 else 0)) / unit
     if abs(null) > 1e9:
-        raise InputError(f"mu is {mu:g}, over 1e9 deviations from the data. Check its unit.")
+        raise InputError(
+            f"{option('mu', mu)} is over 1e9 deviations from the data. Check its unit."
+        )
     fitted = posterior(scores, null, float(level))
 
     found = {}
@@ -107,7 +111,7 @@ def estimate_best(samples: Samples, mu: float, rope: Rope, alpha: Fraction) -> B
     difference = found.get("mu_difference", found["mu1"])
     return Best(
         names=samples.names,
-        level=level,
+        level=float(level),
         mu=mu,
         rope=region,
         difference=difference,
@@ -124,7 +128,7 @@ def estimate_best(samples: Samples, mu: float, rope: Rope, alpha: Fraction) -> B
     )
 
 
-def _verdict(hdi: tuple[float, float], rope: tuple[float, float]) -> str:
+def _verdict(hdi: tuple[float, float], rope: tuple[float, float]) -> Verdict:
     if hdi[0] > rope[1]:
         return "greater"
     if hdi[1] < rope[0]:
@@ -142,6 +146,6 @@ def _parse_rope(rope: Rope, mu: float) -> tuple[float, float] | None:
     if len(ends) == 2 and ends[0] < ends[1]:
         return ends[0], ends[1]
     raise InputError(
-        f"Cannot use {rope} as rope. Give a half-width above 0, such as 0.5, "
-        "or the lower and upper ends, such as -0.2,0.5."
+        f"Cannot use {rope} as a ROPE. Give a half-width above 0, as in {option('rope', 0.5)}, "
+        f"or the lower and upper ends, as in {option('rope', (-0.2, 0.5))}."
     )

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from tablegen.basics.inputs import parse_sizes
+from tablegen.basics.inputs import listed, parse_sizes
 from tablegen.two_means.samples import Floats
 
 Degrees = float | str | Iterable[float | str]
@@ -19,11 +19,7 @@ MOST_DEGREES = 1_000_000
 
 def parse_degrees(degrees: Degrees, name: str) -> tuple[float, ...]:
     """Sorted degrees of freedom from a list of sizes that may also hold `inf`."""
-    if isinstance(degrees, str):
-        degrees = [item.strip() for item in degrees.split(",") if item.strip()]
-    items: list = (
-        list(islice(degrees, MOST_DEGREES)) if isinstance(degrees, Iterable) else [degrees]
-    )
+    items = list(islice(listed(degrees), MOST_DEGREES))
     finite = [item for item in items if str(item).lower() not in ("inf", "infinity", "∞")]
     endless = (inf,) if len(finite) < len(items) else ()
     return endless if endless and not finite else parse_sizes(finite, name, MOST_DEGREES) + endless

@@ -2,16 +2,20 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from math import hypot, inf, sqrt
+from math import hypot, inf, log, sqrt
+from typing import Literal, get_args
 
 import numpy as np
 from scipy import special
 
+from tablegen.basics.digits import true_to_verdict
+from tablegen.basics.sides import Alternative
 from tablegen.two_means.quantiles import t_critical
 from tablegen.two_means.samples import Floats, Samples, standardised
 
-TESTS = ("welch", "student", "paired", "one-sample")
-ALTERNATIVES = ("two-sided", "greater", "less")
+MeansTest = Literal["welch", "student", "paired", "one-sample"]
+
+TESTS: tuple[MeansTest, ...] = get_args(MeansTest)
 MOST_FOR_SHAPIRO = 5000  # its p-value is calibrated no further
 
 
@@ -36,9 +40,9 @@ class Check:
 
 @dataclass(frozen=True)
 class TTest:
-    test: str
-    alternative: str
-    alpha: Fraction
+    test: MeansTest
+    alternative: Alternative
+    alpha: float
     mu: float
     groups: tuple[Summary, ...]
     estimate: float
@@ -51,7 +55,9 @@ class TTest:
     checks: tuple[Check, ...]
 
 
-def t_test(samples: Samples, test: str, mu: float, alternative: str, alpha: Fraction) -> TTest:
+def t_test(
+    samples: Samples, test: MeansTest, mu: float, alternative: Alternative, alpha: Fraction
+) -> TTest:
     groups, compared = summaries(samples), samples.compared()
     if len(compared.groups) == 1:
         (only,) = summaries(compared)
@@ -78,7 +84,7 @@ def t_test(samples: Samples, test: str, mu: float, alternative: str, alpha: Frac
     return TTest(
         test=test,
         alternative=alternative,
-        alpha=alpha,
+        alpha=float(alpha),
         mu=mu,
         groups=groups,
         estimate=estimate,
@@ -88,7 +94,7 @@ def t_test(samples: Samples, test: str, mu: float, alternative: str, alpha: Frac
         ),
         statistic=t,
         df=df,
-        pvalue=pvalue,
+        pvalue=true_to_verdict(log(pvalue), alpha, pvalue <= alpha) if pvalue else 0.0,
         significant=pvalue <= alpha,
         effect_size=(estimate - mu) / spread,
         checks=(*normality_checks(compared), *variance_checks(compared)),

@@ -105,10 +105,23 @@ def test_checks_that_cannot_be_made_are_empty():
         (([[1, 2], [3, 4]],), {}, "flat list"),
         (([1, 2, 3], [1, 2]), {"test": "paired"}, "one length"),
         (([1, 2],), {"test": "welch"}, "needs two groups"),
-        (([1, 2], [1, 3]), {"rope": "2,1"}, "as rope"),
+        (([1, 2], [1, 3]), {"rope": "2,1"}, "as in rope=0.5"),
         (([1, 2], [1, 3]), {"bayes": True, "alpha": 1e-4}, "at most 99.9%"),
     ],
 )
 def test_bad_data_name_the_cause(groups, options, cause):
     with pytest.raises(ValueError, match=cause):
         tablegen.means(*groups, **options)
+
+
+@pytest.mark.parametrize("nudge", [0, 1e-16, -1e-16, 1e-9, -1e-9, 1e-4, -1e-4])
+@pytest.mark.parametrize("side", ["two-sided", "greater"])
+def test_a_close_p_value_and_interval_lie_on_their_verdicts_side(nudge, side):
+    values = [5.1, 4.9, 5.6, 5.8, 5.3]
+    mu = tablegen.means(values, alternative=side).interval[0] * (1 + nudge)
+    result = tablegen.means(values, mu=mu, alternative=side)
+    assert (result.pvalue <= result.alpha) == result.significant
+    _, interval, _, _, p, _ = result.tables()[0].blocks[1].rows[0]
+    assert (float(p) <= 0.05) == result.significant
+    if abs(nudge) > 1e-12:
+        assert (float(interval[1:].split(",")[0]) > mu) == result.significant == (nudge < 0)

@@ -1,17 +1,19 @@
 """`t_table`, `chi2_table` and `f_table`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache, partial
+from itertools import product
 from math import inf, prod
 
 import numpy as np
 
-from tablegen.basics.errors import InputError
-from tablegen.basics.files import Chunks
+from tablegen.basics.errors import InputError, option
 from tablegen.basics.inputs import Levels, decimal_text, parse_alphas
-from tablegen.tables.csv_rows import csv_bytes
+from tablegen.tables.columns import Batch, Column, Shown
 from tablegen.tables.model import Table
-from tablegen.tables.printable import Printable
+from tablegen.tables.result import Result
 from tablegen.two_means.quantiles import (
     Degrees,
     chi2_critical,
@@ -19,76 +21,108 @@ from tablegen.two_means.quantiles import (
     parse_degrees,
     t_critical,
 )
-from tablegen.two_means.results.classical_layout import Grid, chi2_layout, f_layout, t_layout
+from tablegen.two_means.results.classical_layout import chi2_layout, f_layout, t_layout
 
 MOST_ENTRIES = 1_000_000
 
+# The last bits of a quantile differ between machines; eight digits do not.
+_CRITICAL = Column("critical", "number", "The critical value.", 8)
 
-@dataclass(frozen=True)
-class TTable(Printable):
+
+@dataclass(frozen=True, repr=False)
+class _Quantiles(Result):
+    values: list
+    _tails: tuple[Fraction, ...]
+
+    @property
+    def alpha(self) -> tuple[float, ...]:
+        """The one-sided levels."""
+        return tuple(float(tail) for tail in self._tails if 2 * tail < 1)
+
+    def row_count(self) -> int:
+        return np.size(self.values)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} of {self.row_count():,} critical values>"
+
+    def _by_df(self, df: tuple[float, ...], **tails: Sequence[Fraction]) -> list[Batch]:
+        """A row for each df and tail. Each tail is made into text once."""
+        batch: dict[str, object] = {"df": [each for each in df for _ in self._tails]}
+        for name, exact in tails.items():
+            batch[name] = Shown([*exact] * len(df), cache(decimal_text))
+        return [{**batch, "critical": np.ravel(self.values)}]
+
+
+@dataclass(frozen=True, repr=False)
+class TTable(_Quantiles):
     """`values[i][j]` is the critical t for `df[i]` at the one-sided level `alpha[j]`."""
 
     df: tuple[float, ...]
-    alpha: tuple[Fraction, ...]
-    values: Grid
 
     def tables(self) -> tuple[Table, ...]:
-        return (t_layout(self.df, self.alpha, self.values),)
+        return (t_layout(self.df, self._tails, self.values),)
 
-    def csv_chunks(self) -> Chunks:
-        levels = [(decimal_text(alpha), decimal_text(2 * alpha)) for alpha in self.alpha]
-        rows = (
-            (df, *level, _digits(value))
-            for df, row in zip(self.df, self.values, strict=True)
-            for level, value in zip(levels, row, strict=True)
+    def columns(self) -> tuple[Column, ...]:
+        return (
+            Column("df", "number", "Degrees of freedom; inf for the normal law."),
+            Column("alpha_one_sided", "number", "The chance that t is above the critical value."),
+            Column("alpha_two_sided", "number", "The chance that |t| is above it."),
+            _CRITICAL,
         )
-        return [csv_bytes(("df", "alpha_one_sided", "alpha_two_sided", "critical"), rows)]
+
+    def batches(self) -> list[Batch]:
+        doubled = [2 * tail for tail in self._tails]
+        return self._by_df(self.df, alpha_one_sided=self._tails, alpha_two_sided=doubled)
 
 
-@dataclass(frozen=True)
-class Chi2Table(Printable):
+@dataclass(frozen=True, repr=False)
+class Chi2Table(_Quantiles):
     """χ² with `df[i]` degrees of freedom exceeds `values[i][j]` with chance `upper_tail[j]`."""
 
     df: tuple[float, ...]
-    upper_tail: tuple[Fraction, ...]
-    values: Grid
+
+    @property
+    def upper_tail(self) -> tuple[float, ...]:
+        return tuple(map(float, self._tails))
 
     def tables(self) -> tuple[Table, ...]:
-        return (chi2_layout(self.df, self.upper_tail, self.values),)
+        return (chi2_layout(self.df, self._tails, self.values),)
 
-    def csv_chunks(self) -> Chunks:
-        tails = [decimal_text(tail) for tail in self.upper_tail]
-        rows = (
-            (df, tail, _digits(value))
-            for df, row in zip(self.df, self.values, strict=True)
-            for tail, value in zip(tails, row, strict=True)
+    def columns(self) -> tuple[Column, ...]:
+        return (
+            Column("df", "number", "Degrees of freedom."),
+            Column("upper_tail", "number", "The chance that χ² is above the critical value."),
+            _CRITICAL,
         )
-        return [csv_bytes(("df", "upper_tail", "critical"), rows)]
+
+    def batches(self) -> list[Batch]:
+        return self._by_df(self.df, upper_tail=self._tails)
 
 
-@dataclass(frozen=True)
-class FTable(Printable):
+@dataclass(frozen=True, repr=False)
+class FTable(_Quantiles):
     """`values[k][i][j]` is the critical F at `alpha[k]` for `df2[i]` and `df1[j]`."""
 
     df1: tuple[float, ...]
     df2: tuple[float, ...]
-    alpha: tuple[Fraction, ...]
-    values: tuple[Grid, ...]
 
     def tables(self) -> tuple[Table, ...]:
-        return tuple(
-            f_layout(self.df1, self.df2, alpha, grid)
-            for alpha, grid in zip(self.alpha, self.values, strict=True)
+        return tuple(map(partial(f_layout, self.df1, self.df2), self._tails, self.values))
+
+    def columns(self) -> tuple[Column, ...]:
+        return (
+            Column("alpha", "number", "The chance that F is above the critical value."),
+            Column("df1", "number", "Degrees of freedom of the numerator; may be inf."),
+            Column("df2", "number", "Degrees of freedom of the denominator; may be inf."),
+            _CRITICAL,
         )
 
-    def csv_chunks(self) -> Chunks:
-        rows = (
-            (level, df1, df2, _digits(grid[i][j]))
-            for level, grid in zip(map(decimal_text, self.alpha), self.values, strict=True)
-            for j, df1 in enumerate(self.df1)
-            for i, df2 in enumerate(self.df2)
-        )
-        return [csv_bytes(("alpha", "df1", "df2", "critical"), rows)]
+    def batches(self) -> list[Batch]:
+        df1, df2 = zip(*product(self.df1, self.df2), strict=True)
+        return [
+            {"alpha": tail, "df1": df1, "df2": df2, "critical": np.ravel(grid, "F")}
+            for tail, grid in zip(self._tails, self.values, strict=True)
+        ]
 
 
 def t_table(
@@ -104,15 +138,26 @@ def t_table(
     alpha : float, iterable or str
         One-sided levels. Each also serves as the two-sided level of twice its size.
 
+    Returns
+    -------
+    TTable
+        With `values`, `save(path)` and the `to_…` methods.
+
+    Raises
+    ------
+    InputError
+        If a df is not whole, a level is not between 0 and 0.5, or there are over 1e6 entries.
+
     Examples
     --------
-    >>> round(t_table(df=10, alpha=0.025).values[0][0], 3)
+    >>> import tablegen
+    >>> round(tablegen.t_table(df=10, alpha=0.025).values[0][0], 3)
     2.228
     """
     degrees, alphas = parse_degrees(df, "df"), parse_alphas(alpha)
     _check_size(degrees, alphas)
     values = np.transpose([t_critical(degrees, tail) for tail in alphas])
-    return TTable(degrees, alphas, values.tolist())
+    return TTable(values.tolist(), alphas, degrees)
 
 
 def chi2_table(
@@ -127,18 +172,29 @@ def chi2_table(
     alpha : float, iterable or str
         Levels. Each gives two columns, with upper tails 1 − alpha and alpha.
 
+    Returns
+    -------
+    Chi2Table
+        With `values`, `save(path)` and the `to_…` methods.
+
+    Raises
+    ------
+    InputError
+        If a df is infinite, a level is not between 0 and 0.5, or there are over 1e6 entries.
+
     Examples
     --------
-    >>> [round(value, 3) for value in chi2_table(df=10, alpha=0.05).values[0]]
+    >>> import tablegen
+    >>> [round(value, 3) for value in tablegen.chi2_table(df=10, alpha=0.05).values[0]]
     [3.94, 18.307]
     """
     degrees, alphas = parse_degrees(df, "df"), parse_alphas(alpha)
     if inf in degrees:
-        raise InputError("χ² has no quantiles at df = inf. Leave it out of df.")
+        raise InputError(f"χ² has no quantiles at df = inf. Leave it out of {option('df')}.")
     tails = tuple(sorted((*alphas, *(1 - level for level in alphas)), reverse=True))
     _check_size(degrees, tails)
     values = np.transpose([chi2_critical(degrees, tail) for tail in tails])
-    return Chi2Table(degrees, tails, values.tolist())
+    return Chi2Table(values.tolist(), tails, degrees)
 
 
 def f_table(
@@ -155,15 +211,26 @@ def f_table(
     alpha : float, iterable or str
         One-sided levels.
 
+    Returns
+    -------
+    FTable
+        With `values`, `save(path)` and the `to_…` methods.
+
+    Raises
+    ------
+    InputError
+        If a df is not whole, a level is not between 0 and 0.5, or there are over 1e6 entries.
+
     Examples
     --------
-    >>> round(f_table(df1=3, df2=10, alpha=0.05).values[0][0][0], 2)
+    >>> import tablegen
+    >>> round(tablegen.f_table(df1=3, df2=10, alpha=0.05).values[0][0][0], 2)
     3.71
     """
     above, below, alphas = parse_degrees(df1, "df1"), parse_degrees(df2, "df2"), parse_alphas(alpha)
     _check_size(above, below, alphas)
-    grids = tuple(f_critical(above, np.array(below)[:, None], tail).tolist() for tail in alphas)
-    return FTable(above, below, alphas, grids)
+    grids = [f_critical(above, np.array(below)[:, None], tail).tolist() for tail in alphas]
+    return FTable(grids, alphas, above, below)
 
 
 def _check_size(*axes: tuple) -> None:
@@ -172,8 +239,3 @@ def _check_size(*axes: tuple) -> None:
             f"That table has {entries:,} entries, past the limit of {MOST_ENTRIES:,}. "
             "Ask for fewer degrees of freedom or levels."
         )
-
-
-def _digits(value: float) -> str:
-    # The last bits of a quantile differ between machines; eight digits do not.
-    return f"{value:.8g}"

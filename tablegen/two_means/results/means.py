@@ -1,26 +1,55 @@
 """`means` and `best`."""
 
 import os
+from abc import abstractmethod
 from dataclasses import asdict, dataclass, fields
+from itertools import zip_longest
 from math import isinf
 from typing import Any
 
-from tablegen.basics.errors import InputError, choose
-from tablegen.basics.files import Chunks
+from tablegen.basics.errors import InputError, choose, option
 from tablegen.basics.inputs import Number, parse_alpha
-from tablegen.tables.csv_rows import csv_bytes, inert
+from tablegen.basics.sides import ALTERNATIVES, Alternative
+from tablegen.tables.columns import Batch, Column
 from tablegen.tables.model import Table
-from tablegen.tables.printable import Printable
+from tablegen.tables.result import Result
 from tablegen.two_means.best import Best, Rope, estimate_best
 from tablegen.two_means.results.means_layout import best_layout, t_test_layout
 from tablegen.two_means.samples import Samples, checked_samples, real_number
-from tablegen.two_means.t_test import ALTERNATIVES, TESTS, TTest, t_test
+from tablegen.two_means.t_test import TESTS, MeansTest, TTest, t_test
 
-_COLUMNS = ("analysis", "quantity", "group", "value", "lower", "upper", "df", "df2", "pvalue")
+_COLUMNS = (
+    Column("analysis", "string", "data, the t test's name, check or best."),
+    Column("quantity", "string", "What the value is."),
+    Column("group", "string", "The group that it belongs to, if to one."),
+    Column("value", "number", "The value; under best, a posterior mean or a probability."),
+    Column("lower", "number", "The lower end of its interval, or of the ROPE."),
+    Column("upper", "number", "The upper end."),
+    Column("df", "number", "Degrees of freedom."),
+    Column("df2", "number", "Those of the denominator."),
+    Column("pvalue", "number", "The p-value."),
+)
+
+
+class _Analysis(Result):
+    """A row for each quantity."""
+
+    @abstractmethod
+    def _rows(self) -> list[tuple]:
+        """Each as far as it has values."""
+
+    def columns(self) -> tuple[Column, ...]:
+        return _COLUMNS
+
+    def batches(self) -> list[Batch]:
+        return [dict(zip((x.name for x in _COLUMNS), zip_longest(*self._rows()), strict=False))]
+
+    def text(self) -> str:
+        return self.to_markdown()
 
 
 @dataclass(frozen=True)
-class BestResult(Best, Printable):
+class BestResult(Best, _Analysis):
     """BEST's posterior.
 
     Attributes
@@ -37,21 +66,25 @@ class BestResult(Best, Printable):
     def tables(self) -> tuple[Table, ...]:
         return (best_layout(self),)
 
-    def csv_chunks(self) -> Chunks:
-        return _csv(_best_rows(self))
+    def _rows(self) -> list[tuple]:
+        names = {str(i): name for i, name in enumerate(self.names, 1)}
+        rows: list[tuple] = [
+            ("best", name, names.get(name[-1]), estimate.mean, *estimate.hdi)
+            for name, estimate in self.estimates().items()
+        ]
+        rows.append(("best", "p_greater", None, self.p_greater))
+        return rows + ([("best", "p_rope", None, self.p_rope, *self.rope)] if self.rope else [])
 
-    def to_dict(self) -> dict[str, Any]:
-        """Plain values, ready for JSON."""
-        plain = ("names", "mu", "rope", "p_greater", "p_rope", "verdict")
+    def as_dict(self) -> dict[str, Any]:
+        plain = ("level", "names", "mu", "rope", "p_greater", "p_rope", "verdict")
         return {
-            "level": float(self.level),
             **{name: getattr(self, name) for name in plain},
             **{name: {"mean": e.mean, "hdi": e.hdi} for name, e in self.estimates().items()},
         }
 
 
 @dataclass(frozen=True)
-class MeansResult(TTest, Printable):
+class MeansResult(TTest, _Analysis):
     """A t test.
 
     Attributes
@@ -70,28 +103,25 @@ class MeansResult(TTest, Printable):
     def tables(self) -> tuple[Table, ...]:
         return (*t_test_layout(self), *(self.best.tables() if self.best else ()))
 
-    def csv_chunks(self) -> Chunks:
+    def _rows(self) -> list[tuple]:
         rows: list[tuple] = [
-            ("data", quantity, inert(group.name), getattr(group, quantity))
+            ("data", quantity, group.name, getattr(group, quantity))
             for group in self.groups
             for quantity in ("n", "mean", "sd")
         ]
         rows += [
-            (self.test, "estimate", "", self.estimate, *self.interval),
-            (self.test, "t", "", self.statistic, "", "", self.df, "", self.pvalue),
-            (self.test, "effect_size", "", self.effect_size),
+            (self.test, "estimate", None, self.estimate, *self.interval),
+            (self.test, "t", None, self.statistic, None, None, self.df, None, self.pvalue),
+            (self.test, "effect_size", None, self.effect_size),
         ]
-        rows += [
-            ("check", c.test, inert(c.group), c.statistic, "", "", *(*c.df, "", "")[:2], c.pvalue)
-            for c in self.checks
-        ]
-        return _csv(rows + (_best_rows(self.best) if self.best else []))
+        for c in self.checks:
+            df = (*c.df, None, None)[:2]
+            rows.append(("check", c.test, c.group or None, c.statistic, None, None, *df, c.pvalue))
+        return rows + (self.best._rows() if self.best else [])
 
-    def to_dict(self) -> dict[str, Any]:
-        """Plain values, ready for JSON. The open end of a one-sided interval is None."""
+    def as_dict(self) -> dict[str, Any]:
         return {
             **{field.name: getattr(self, field.name) for field in fields(TTest)},
-            "alpha": float(self.alpha),
             "groups": [asdict(group) for group in self.groups],
             "interval": [None if isinf(end) else end for end in self.interval],
             "checks": [asdict(check) for check in self.checks],
@@ -103,9 +133,9 @@ def means(
     x: Any,
     y: Any = None,
     *,
-    test: str | None = None,
+    test: MeansTest | None = None,
     mu: Number = 0,
-    alternative: str = "two-sided",
+    alternative: Alternative = "two-sided",
     alpha: Number = 0.05,
     bayes: bool = False,
     rope: Rope = None,
@@ -131,23 +161,41 @@ def means(
         For a path or a DataFrame: `value` (one column, or a list of two), `group`, `only` (the
         groups to compare, in order), `pair_by`, `encoding` and `sheet`.
 
+    Returns
+    -------
+    MeansResult
+        With `pvalue`, `significant`, `estimate`, `interval`, `checks` and the `to_…` methods.
+
+    Raises
+    ------
+    InputError
+        If a group has under two values, the data are constant, or they do not suit the test.
+
+    References
+    ----------
+    Welch (1947). The generalization of "Student's" problem when several different population
+    variances are involved. Biometrika 34, 28–35.
+
     Examples
     --------
-    >>> round(means([5.1, 4.9, 5.6, 5.8], [4.1, 4.5, 4.4]).pvalue, 4)
+    >>> import tablegen
+    >>> round(tablegen.means([5.1, 4.9, 5.6, 5.8], [4.1, 4.5, 4.4]).pvalue, 4)
     0.0104
     """
     test = None if test is None else choose(test, TESTS, "test")
     side = choose(alternative, ALTERNATIVES, "alternative")
     null, level = real_number(mu, "mu"), parse_alpha(alpha)
     if columns.get("pair_by") is not None and test not in (None, "paired"):
-        raise InputError(f"--pair-by asks for the paired test, not {test}. Leave one of them out.")
+        raise InputError(
+            f"{option('pair_by')} asks for the paired test, not {test}. Leave one of them out."
+        )
     samples = _samples(x, y, test == "paired", **columns)
     two = len(samples.groups) == 2
     test = test or ("paired" if samples.paired else "welch" if two else "one-sample")
     if two == (test == "one-sample"):
         raise InputError(
             f"The {test} test needs {'one group' if two else 'two groups'}, but the data give "
-            f"{' and '.join(samples.names)}. Choose another test, or other data."
+            f"{' and '.join(samples.names)}. Change {option('test')}, or the data."
         )
     posterior = None
     if bayes or rope is not None:
@@ -179,9 +227,26 @@ def best(
     paired : bool
         Model the differences x − y as one group.
 
+    Returns
+    -------
+    BestResult
+        With `verdict`, and the posterior of `difference` and of each parameter.
+
+    Raises
+    ------
+    InputError
+        As for `means`; or if `alpha` is under 0.001, or there are over 5,000,000 values.
+
+    References
+    ----------
+    Kruschke (2013). Bayesian estimation supersedes the t test. Journal of Experimental
+    Psychology: General 142, 573–603.
+
     Examples
     --------
-    >>> result = best([5.1, 4.9, 5.6, 5.8, 5.3, 5.5], [4.1, 4.5, 4.4, 4.0, 4.6], rope=0.1)
+    >>> import tablegen
+    >>> x, y = [5.1, 4.9, 5.6, 5.8, 5.3, 5.5], [4.1, 4.5, 4.4, 4.0, 4.6]
+    >>> result = tablegen.best(x, y, rope=0.1)
     >>> round(result.difference.mean, 2), result.verdict
     (1.05, 'greater')
     """
@@ -212,17 +277,3 @@ def _samples(
         raise InputError("Columns can be named only for a file or a DataFrame. Leave them out.")
     groups = [x] if y is None else [x, y]
     return checked_samples(["x", "y"][: len(groups)], groups, paired)
-
-
-def _best_rows(result: Best) -> list[tuple]:
-    names = {str(i): inert(name) for i, name in enumerate(result.names, 1)}
-    rows: list[tuple] = [
-        ("best", name, names.get(name[-1], ""), estimate.mean, *estimate.hdi)
-        for name, estimate in result.estimates().items()
-    ]
-    rows.append(("best", "p_greater", "", result.p_greater))
-    return rows + ([("best", "p_rope", "", result.p_rope, *result.rope)] if result.rope else [])
-
-
-def _csv(rows: list[tuple]) -> Chunks:
-    return [csv_bytes(_COLUMNS, (row + ("",) * (len(_COLUMNS) - len(row)) for row in rows))]

@@ -1,8 +1,11 @@
 """A t test and BEST as tables."""
 
-from math import floor, isinf, log10
+from collections.abc import Iterable
+from fractions import Fraction
+from math import floor, isinf, log, log10
 
-from tablegen.basics.inputs import percent_text
+from tablegen.basics.digits import value_text
+from tablegen.basics.inputs import exact_number, percent_text
 from tablegen.basics.sides import side_name
 from tablegen.tables.model import Block, Math, Table, Text
 from tablegen.two_means.best import Best
@@ -38,7 +41,8 @@ def t_test_layout(result: TTest) -> tuple[Table, Table]:
     names = [group.name for group in result.groups]
     subject = f"mean of {names[0]}" if len(names) == 1 else f"mean difference, {' − '.join(names)},"
     claim = f"the {subject} {_CLAIMS[result.alternative]} {_signed(f'{result.mu:.12g}')}"
-    level = percent_text(result.alpha)
+    alpha = exact_number(result.alpha, "alpha")
+    level = percent_text(alpha)
     verdict = f"Undecided at {level}: the data do not show that {claim}."
     if result.significant:
         verdict = f"Significant at {level}: {claim}."
@@ -49,15 +53,15 @@ def t_test_layout(result: TTest) -> tuple[Table, Table]:
     )
     row = (
         number(result.estimate, reach),
-        interval(result.interval, reach),
+        interval(result.interval, reach, [result.mu]),
         number(result.statistic, 1),
         f"{result.df:.2f}".removesuffix(".00"),
-        _pvalue(result.pvalue),
+        _pvalue(result.pvalue, alpha),
         number(result.effect_size, 1),
     )
     header = (
         "Mean" if len(names) == 1 else "Difference",
-        f"{percent_text(1 - result.alpha)} interval",
+        f"{percent_text(1 - alpha)} interval",
         *(_T, "df", _P, ("Cohen's ", Math("d", "d"))),
     )
     test = Table(
@@ -69,7 +73,7 @@ def t_test_layout(result: TTest) -> tuple[Table, Table]:
         ),
         label="t-test",
     )
-    return test, _checks_layout(result.checks)
+    return test, _checks_layout(result.checks, alpha)
 
 
 def best_layout(result: Best) -> Table:
@@ -80,7 +84,8 @@ def best_layout(result: Best) -> Table:
             symbol = (symbol, f" ({result.names[int(name[-1]) - 1]})")
         # The effect size's interval is known to two digits of its length.
         scale = (estimate.hdi[1] - estimate.hdi[0]) * (5 if name == "effect_size" else 0.5)
-        rows.append((symbol, number(estimate.mean, scale), interval(estimate.hdi, scale)))
+        marks = (result.rope or [result.mu]) if estimate is result.difference else ()
+        rows.append((symbol, number(estimate.mean, scale), interval(estimate.hdi, scale, marks)))
     subject = SYMBOLS["difference" if result.mu2 else "mu1"]
     null = _signed(f"{result.mu:.12g}")
     target, chances = null, f"is above {null} with probability {_chance(result.p_greater)}"
@@ -91,17 +96,17 @@ def best_layout(result: Best) -> Table:
     return Table(
         title="Bayesian estimation (BEST)",
         caption=(before, subject, after.format(target), " ", subject, f" {chances}."),
-        blocks=(
-            Block(
-                ("Quantity", "Mean", f"{percent_text(result.level)} HDI"), tuple(rows), align="lrr"
-            ),
-        ),
+        blocks=(Block(("Quantity", "Mean", hdi_name(result)), tuple(rows), align="lrr"),),
         notes=(
             "HDI: the shortest interval that holds this much of the posterior."
             + (" ROPE: the region of practical equivalence." if result.rope else ""),
         ),
         label="best",
     )
+
+
+def hdi_name(result: Best) -> str:
+    return f"{percent_text(exact_number(result.level, 'level'))} HDI"
 
 
 def number(value: float, scale: float) -> str:
@@ -117,18 +122,20 @@ def number(value: float, scale: float) -> str:
     return _signed(f"{value:z.{min(max(digits, 0), 15)}e}")
 
 
-def interval(ends: tuple[float, float], scale: float) -> str:
+def interval(ends: tuple[float, float], scale: float, marks: Iterable[float] = ()) -> str:
+    """With digits enough to show on which side of each mark, such as the null, its ends lie."""
+    scale = min([scale, *(100 * abs(end - mark) for mark in marks for end in ends if end != mark)])
     return f"[{number(ends[0], scale)}, {number(ends[1], scale)}]"
 
 
-def _checks_layout(checks: tuple[Check, ...]) -> Table:
+def _checks_layout(checks: tuple[Check, ...], alpha: Fraction) -> Table:
     rows = tuple(
         (
             check.test,
             f"{check.group} is normal" if check.test == "Shapiro–Wilk" else "equal variances",
             "–" if check.statistic is None else _signed(f"{check.statistic:#.4g}".rstrip(".")),
             ", ".join(map(str, check.df)),
-            "–" if check.pvalue is None else _pvalue(check.pvalue),
+            "–" if check.pvalue is None else _pvalue(check.pvalue, alpha),
         )
         for check in checks
     )
@@ -145,8 +152,11 @@ def _checks_layout(checks: tuple[Check, ...]) -> Table:
     )
 
 
-def _pvalue(p: float) -> str:
-    return "< 1e-300" if p < 1e-300 else f"{p:#.3g}"
+def _pvalue(p: float, alpha: Fraction) -> str:
+    if p < 1e-300:
+        return "< 1e-300"
+    text, padded = value_text(log(p), alpha, p <= float(alpha)), f"{p:#.3g}"
+    return padded if float(padded) == float(text) else text
 
 
 def _chance(p: float) -> str:
