@@ -46,7 +46,7 @@ def mixture(h: np.ndarray, p: float, cutoff: float) -> tuple[float, float]:
 
 
 @inner
-def _cubic_peak(left: float, lean: float, right: float, end_lean: float) -> tuple[float, float]:
+def cubic_peak(left: float, lean: float, right: float, end_lean: float) -> tuple[float, float]:
     """The top on [0, 1] of the cubic with these values and slopes at its ends, and its place."""
     square = 3 * (right - left) - 2 * lean - end_lean
     cube = lean + end_lean - 2 * (right - left)
@@ -107,7 +107,7 @@ def search(
         if n * least_pq > 0.6:
             fourth = 2.45 * (stretch / least_pq) * (stretch / least_pq)
         error = highest * fourth / 384
-        peak, t = _cubic_peak(
+        peak, t = cubic_peak(
             nodes[top - 1, 1] / highest,
             nodes[top - 1, 2] * width / highest,
             nodes[top, 1] / highest,
