@@ -1,0 +1,93 @@
+"""The estimate and the interval for two independent rates, on each scale and by each method."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from math import inf
+from typing import Literal, NamedTuple, get_args
+
+from tablegen.basics.errors import InputError, choose, option
+from tablegen.difference.approximate import newcombe_limit, score_limit
+from tablegen.difference.limits import LowerLimit
+from tablegen.difference.lines import DIFFERENCES, RATIOS, Lines
+from tablegen.difference.margin import Margin
+from tablegen.numerics.noncentral import odds_ratio
+from tablegen.two_rates.outcomes import Outcome
+
+Scale = Literal["difference", "ratio", "odds-ratio"]
+IntervalMethod = Literal["exact", "chan-zhang", "newcombe"]
+
+SCALES: tuple[Scale, ...] = get_args(Scale)
+METHODS: tuple[IntervalMethod, ...] = get_args(IntervalMethod)
+# Runs a side. Past them, the interval is the approximate one by the score.
+MOST_RUNS = {"exact": 20_000, "chan-zhang": 1_000}
+
+
+class Interval(NamedTuple):
+    estimate: float
+    lower: float
+    upper: float
+    method: str  # one of METHODS, or "score" or "conditional"
+
+    @property
+    def is_exact(self) -> bool:
+        return self.method not in ("score", "newcombe")
+
+
+@dataclass(frozen=True)
+class IntervalRecipe:
+    """All that turns counts into an interval of level 1 − α."""
+
+    alpha: Fraction
+    alternative: str = "two-sided"
+    scale: Scale = "difference"
+    method: IntervalMethod = "exact"
+    margin: Margin | None = None  # a test that the exact interval must agree with
+
+    @classmethod
+    def checked(
+        cls, alpha: Fraction, alternative: str, scale: str, method: str, margin: Margin | None
+    ) -> "IntervalRecipe":
+        on, by = choose(scale, SCALES, "scale"), choose(method, METHODS, "interval")
+        if by != "exact" and on != "difference" and (on, by) != ("ratio", "chan-zhang"):
+            raise InputError(
+                f"There is no {by} interval for the {on.replace('-', ' ')}. Leave out "
+                f"{option('interval')} to get the exact one."
+            )
+        if margin and on != "difference":
+            raise InputError(
+                f"A margin is a difference of rates. Leave out {option('scale', on)}, or "
+                f"{option('margin')}."
+            )
+        return cls(alpha, alternative, on, by, margin)
+
+    @property
+    def tail(self) -> Fraction:
+        """The chance that is left beyond a limit."""
+        return self.alpha / 2 if self.alternative == "two-sided" else self.alpha
+
+    def interval(self, seen: Outcome) -> Interval:
+        """A one-sided interval runs to the end of the scale on its other side."""
+        has_lower, has_upper = self.alternative != "less", self.alternative != "greater"
+        if self.scale == "odds-ratio":
+            estimate, lower, upper = odds_ratio(*seen, float(self.tail))
+            limits = lower if has_lower else 0.0, upper if has_upper else inf
+            return Interval(estimate, *limits, "conditional")
+        lines, least = (RATIOS, 0.0) if self.scale == "ratio" else (DIFFERENCES, -1.0)
+        method = "score" if max(seen) > MOST_RUNS.get(self.method, inf) else self.method
+        lower = self._lower(seen, lines, method) if has_lower else least
+        upper = lines.swapped(self._lower(seen.swapped(), lines, method) if has_upper else least)
+        return Interval(lines.estimate(seen), lower, upper, method)
+
+    def _lower(self, seen: Outcome, lines: Lines, method: str) -> float:
+        if lines.ratio and not seen.a:
+            return 0.0
+        exact = LowerLimit(seen, lines, self.tail)
+        if method == "exact":
+            limit = exact.by_max_s(self.margin)
+        elif method == "chan-zhang":
+            limit = exact.by_score()
+        elif method == "score":
+            limit = score_limit(seen, lines, self.tail)
+        else:
+            limit = newcombe_limit(seen, self.tail)
+        return min(limit, lines.estimate(seen))

@@ -1,0 +1,1 @@
+"""Intervals and margins as users see them."""
