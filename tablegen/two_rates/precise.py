@@ -5,13 +5,22 @@ numbers that are not exact count as equal when they agree to 45 digits.
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import lru_cache
 from math import comb, log10
 from typing import Any
 
 from tablegen.numerics.hypergeometric import log_point, past_mode
+from tablegen.numerics.many_digits import (
+    DIGITS,
+    MOST_EXACT_RUNS,
+    Real,
+    binomial_tail,
+    context,
+    series,
+    sign,
+)
 from tablegen.two_rates.kernels.statistics import (
     FISHER,
     FISHER_MIDP,
@@ -21,33 +30,6 @@ from tablegen.two_rates.kernels.statistics import (
     POINT,
 )
 from tablegen.two_rates.outcomes import Outcome, log_max_s, statistic_bounds
-
-MOST_EXACT_RUNS = 5000
-DIGITS = 60
-_SPARE_DIGITS = 15
-
-Real = Any  # a Fraction, or an mpmath number
-
-
-@cache
-def context(digits: int = DIGITS) -> Any:
-    """An mpmath context of our own; the global one belongs to the user."""
-    from mpmath import MPContext
-
-    mp = MPContext()
-    mp.dps = digits
-    return mp
-
-
-def sign(first: Real, second: Real) -> int:
-    """−1, 0 or 1 as `first` is below, equal to or above `second`."""
-    contexts = [x.context for x in (first, second) if not isinstance(x, Fraction)]
-    if contexts:
-        mp = min(contexts, key=lambda mp: mp.dps)
-        first, second = mp.convert(first), mp.convert(second)
-        if abs(first - second) <= abs(second) * mp.eps * 10**_SPARE_DIGITS:
-            return 0
-    return (first > second) - (first < second)
 
 
 def log(value: Real) -> float:
@@ -87,37 +69,10 @@ def normal_tail(minus_z_squared: Fraction) -> Real:
     return mp.erfc(mp.sqrt(mp.convert(-minus_z_squared / 2))) / 2
 
 
-def binomial_tail(k: int, n: int, p: Real, mp: Any) -> tuple[Real, Real]:
-    """P(X ≥ k) and P(X = k)."""
-    q = 1 - p
-    term = mp.binomial(n, k) * p**k * q ** (n - k)
-    unit = 1 << mp.prec + 60
-    up = int(p * unit)
-    if k >= (n + 1) * p:
-        ratios = ((up * (n - j), (unit - up) * (j + 1)) for j in range(k, n))
-        return term * _series(ratios, mp), term
-    ratios = (((unit - up) * j, up * (n - j + 1)) for j in range(k, 0, -1))
-    return 1 + term - term * _series(ratios, mp), term
-
-
 def _context_for(kind: int, outcome: Outcome) -> Any:
     """More digits for a probability so near 1 that its leading nines would use them up."""
     log_value = statistic_bounds(kind, outcome.row())[1][0]
     return context(DIGITS + 20 * int(-log10(min(max(-log_value, 1e-300), 1)) / 20 + 0.9))
-
-
-def _series(ratios: Iterator[tuple[int, int]], mp: Any, unit: int = 0) -> Real:
-    """1 + r₁ + r₁r₂ + …, for falling terms, in whole numbers since those are quick.
-
-    If `mp` is None the sum is exact, and `unit` must make every term whole.
-    """
-    total = term = unit = unit or 1 << mp.prec + 30
-    for above, below in ratios:
-        term = term * above // below
-        total += term
-        if not term:
-            break
-    return mp.mpf(total) / unit if mp else Fraction(total, unit)
 
 
 def _max_s(outcome: Outcome, mp: Any) -> Real:
@@ -151,7 +106,7 @@ def _falling_tail(outcome: Outcome, mp: Any) -> Real:
     ratios = (
         ((n_a - a - j) * (b - j), (a + j + 1) * (n_b - b + j + 1)) for j in range(min(n_a - a, b))
     )
-    return _point(outcome, mp) * _series(ratios, mp, 0 if mp else comb(n_a, a) * comb(n_b, b))
+    return _point(outcome, mp) * series(ratios, mp, 0 if mp else comb(n_a, a) * comb(n_b, b))
 
 
 def _two_tails(outcome: Outcome, mp: Any) -> Real:
