@@ -1,0 +1,1 @@
+"""Stopping tables, verdicts and plans, as users see them."""
