@@ -10,6 +10,8 @@ from tablegen.one_rate.results.rate import rate as rate
 from tablegen.planning.results.plan import plan as plan
 from tablegen.planning.results.runs_table import runs_table as runs_table
 from tablegen.reports.results.report import report as report
+from tablegen.stopping.results.stopping_table import StoppingTable as StoppingTable
+from tablegen.stopping.results.stopping_table import stopping_table as stopping_table
 from tablegen.tables.result import Result as Result
 from tablegen.two_means.results.classical_tables import Chi2Table as Chi2Table
 from tablegen.two_means.results.classical_tables import FTable as FTable

@@ -33,6 +33,8 @@ EXAMPLES = {
     # planning
     # differences
     # stopping
+    "stopping table": lambda: tablegen.stopping_table(12),
+    "paired stopping table": lambda: tablegen.stopping_table(12, paired=True),
     # reports
     # one rate
     # two means

@@ -16,6 +16,7 @@ from tablegen.cli.output import Output, output_options
 _TABLES = {
     "mcnemar": "table_mcnemar:mcnemar",
     "mcnemar-midp": "table_mcnemar:mcnemar_midp",
+    "stopping": "stopping:table",
     "runs": "plan:runs",
     "rules": "table_rules:rules",
     "efficiency": "table_efficiency:efficiency",

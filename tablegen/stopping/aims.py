@@ -9,7 +9,7 @@ BONUS = 3
 def verdict_worth(n_max: int, merit: float) -> float:
     """The runs that a sure verdict is worth, when deciding whether to give up.
 
-    `merit` is the share of the greatest gain that the table wins where A is better. Where
+    `merit` is roughly the chance of a verdict, on average over the rates that favour A. Where
     verdicts are rare they are worth more, or else a strict table would give up at once.
     """
     return n_max * max(10.0, 2.5 / max(merit, 1 / ((n_max + 1) * (n_max + 1))))

@@ -21,6 +21,7 @@ class Outlook(NamedTuple):
 
     power: float
     looks: float  # the mean n at which it ends
+    runs: float  # of each method; more than the looks where pairs agree
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ size is counted in whole numbers.
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import accumulate
-from math import comb, sqrt
+from math import comb, inf, sqrt
 from typing import Any
 
 import numpy as np
@@ -35,6 +35,8 @@ class PairedBoundaries(Boundaries):
         return float(_size(self._cells[0], self.two_sided))
 
     def outlook(self, p_a: float, p_b: float) -> Outlook:
+        if p_a + p_b == 0:
+            return Outlook(0.0, 0.0, inf)
         shares = np.array([p_a, p_b]) / (p_a + p_b)
         alive, power, looks = np.ones(1), 0.0, 0.0
         for n in range(1, self.n_max + 1):
@@ -43,7 +45,7 @@ class PairedBoundaries(Boundaries):
             states = self.states(n, n - b, b)
             power += alive[states >= State.A_WINS].sum()
             alive[states != State.GO_ON] = 0
-        return Outlook(min(float(power), 1.0), min(float(looks), float(self.n_max)))
+        return Outlook(min(float(power), 1.0), float(looks), float(looks) / (p_a + p_b))
 
 
 @lru_cache(maxsize=16)
@@ -62,7 +64,7 @@ def one_sided_limits(n_max: int, level: Fraction) -> tuple[np.ndarray, np.ndarra
             low = price
     for n in np.argsort(misses, kind="stable")[: fill_trials(n_max)].tolist():
         # An outcome that wins must still win after one more pair for A.
-        if misses[n] < np.inf and (n == n_max or b_max[n] < b_max[n + 1]):
+        if misses[n] < inf and (n == n_max or b_max[n] < b_max[n + 1]):
             b_max[n] += 1
             b_max[n] -= _size(b_max) > level
     return b_max, _quits(b_max, verdict_worth(n_max, _merit(b_max)))
@@ -90,7 +92,7 @@ def _best_limits(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The best b_max at this price, and how far each next b fell short, as a share of its cost."""
     n_max = len(evidence) - 1
-    b_max, misses, value = np.full(n_max + 1, -1), np.full(n_max + 1, np.inf), np.zeros(n_max + 2)
+    b_max, misses, value = np.full(n_max + 1, -1), np.full(n_max + 1, inf), np.zeros(n_max + 2)
     for n in range(n_max, 0, -1):
         better, fair = evidence[n]
         value, stop = _step_back(value), (n_max - n + BONUS * n_max) * better - price * fair

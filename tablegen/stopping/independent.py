@@ -48,7 +48,7 @@ class IndependentBoundaries(Boundaries):
 
     def outlook(self, p_a: float, p_b: float) -> Outlook:
         power, looks = _follow(self._cells.b_max, self._cells.b_quit, self.two_sided, p_a, p_b)
-        return Outlook(min(power, 1.0), min(looks, float(self.n_max)))
+        return Outlook(min(power, 1.0), looks, looks)
 
 
 @kernel

@@ -1,7 +1,6 @@
 """The region in which A wins: put a price on the size at many rates, and tune the prices."""
 
 from fractions import Fraction
-from itertools import count
 from math import fsum, isqrt, sqrt
 
 import numpy as np
@@ -22,8 +21,10 @@ def winning_edge(n_max: int, level: Fraction) -> tuple[np.ndarray, float]:
     shape = rates * (1 - rates) / fsum(rates * (1 - rates))
     prices = shape * (0.35 * BONUS * sqrt(n_max) / alpha)
     steps, before = np.ones(len(rates)), np.zeros(len(rates))
-    best, best_gain, raises = None, -1.0, 0
-    for done in count(1):
+    best: tuple[np.ndarray, np.ndarray] | None = None
+    best_gain, done = -1.0, 0
+    while True:
+        done += 1
         edge, miss, gain, sizes = _respond(prices, laws, reach)
         excess = np.clip(_peaks(sizes) / alpha, 0.5, 2) - 1
         fits = not (excess > 0).any()
@@ -34,18 +35,15 @@ def winning_edge(n_max: int, level: Fraction) -> tuple[np.ndarray, float]:
             steps = np.where(excess * before < 0, steps / 2, np.minimum(steps * 1.2, 2))
             change, before = excess * steps, excess
         elif fits and best is not None:
-            break
+            return _filled(*best, level), 2 * best_gain / ((BONUS + 1) * n_max)
         else:
             # From here on prices only rise, ever faster, so that the search ends.
-            raises += 1
             over = excess >= min(max(excess), 0)
-            change = over * (np.clip(excess, 0, 0.03) + 0.002) * raises
+            change = over * (np.clip(excess, 0, 0.03) + 0.002) * (done - _ROUNDS + 1)
         factors = 1 + np.minimum(abs(change), 1)
         # Near a rate of 0 the size is always small. A price left to vanish there lets 1 beat 0.
         floor = shape * (0.5 * fsum(prices))
         prices = np.maximum(np.where(change > 0, prices * factors, prices / factors), floor)
-    _fill(*best, level)
-    return best[0], 2 * best_gain / ((BONUS + 1) * n_max)
 
 
 def _rates(n_max: int) -> np.ndarray:
@@ -93,7 +91,7 @@ def _peaks(sizes: np.ndarray) -> np.ndarray:
     return peaks
 
 
-def _fill(edge: np.ndarray, miss: np.ndarray, level: Fraction) -> None:
+def _filled(edge: np.ndarray, miss: np.ndarray, level: Fraction) -> np.ndarray:
     """Spend what is left of the level on the corners that came nearest to winning."""
     n_max = len(edge) - 1
     n, k = np.indices((n_max + 1, n_max + 1))
@@ -103,3 +101,4 @@ def _fill(edge: np.ndarray, miss: np.ndarray, level: Fraction) -> None:
         edge[cell] += 1
         if not holds_level(edge, level):
             edge[cell] -= 1
+    return edge

@@ -1,0 +1,38 @@
+"""`tablegen table stopping` and `tablegen plot stopping`."""
+
+from typing import Any
+
+import click
+
+from tablegen.cli.options import alpha_option, option
+from tablegen.cli.output import Output, output_options
+
+
+def _table_options(command: Any) -> Any:
+    for add in (
+        click.option("--paired", is_flag=True, help="Both methods are run on the same cases."),
+        option("--alternative", "two-sided", "SIDE", "two-sided, or greater (only A can win)."),
+        alpha_option,
+        option("--n", "30", "N", "The most runs each; with --paired, the most discordant pairs."),
+    ):
+        command = add(command)
+    return command
+
+
+@click.command("stopping")
+@_table_options
+@output_options
+def table(output: Output, **options: Any) -> None:
+    """A table to read after every run: stop, go on or give up.
+
+    Fix the most runs before the first one.
+
+    \b
+    Examples:
+      tablegen table stopping --n 30 -o bench.pdf
+      tablegen table stopping --n 200 --alternative greater -o table.csv
+      tablegen table stopping --n 50 --paired
+    """
+    import tablegen
+
+    output.write(tablegen.stopping_table(**options))

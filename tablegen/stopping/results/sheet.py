@@ -1,0 +1,165 @@
+"""A stopping table as a sheet to keep at the bench."""
+
+from functools import cache
+from math import ceil
+
+import numpy as np
+
+from tablegen.basics.inputs import percent_text
+from tablegen.stopping.boundaries import Boundaries
+from tablegen.stopping.results.phrases import (
+    chance_text,
+    looks_text,
+    side_text,
+    size_text,
+    table_name,
+    too_short,
+)
+from tablegen.tables.model import Block, Strong, Table, Text
+from tablegen.tables.prose import NONE, math, prose
+
+# So that 30 runs take two blocks, and one page.
+_COLUMNS = 16
+_PAIRED_ROWS = 50
+_RATES = ((90, 10), (80, 20), (90, 50), (70, 30), (90, 70), (60, 40), (55, 45), (50, 50))
+_SHARES = (95, 90, 80, 75, 70, 60, 55, 50)
+
+
+def sheet(boundaries: Boundaries) -> Table:
+    example = _example(boundaries)
+    grid = _paired_grid if boundaries.paired else _grid
+    name, level = table_name(boundaries), percent_text(boundaries.alpha)
+    caption = [_how_to_read(boundaries), _worked(boundaries, *example) if example else ""]
+    notes = [too_short(boundaries), _fixed_beforehand(boundaries), _about_size(boundaries)]
+    return Table(
+        f"{name.capitalize()}, {level} level",
+        (*grid(boundaries, example), _outlook(boundaries)),
+        prose(" ".join(filter(None, caption))),
+        tuple(prose(note) for note in notes if note),
+        label=f"stopping-{'paired-' * boundaries.paired}{boundaries.n_max}",
+        head=f"Stopping table, {looks_text(boundaries, boundaries.n_max)}, "
+        f"{side_text(boundaries)}, {level}",
+    )
+
+
+def _entry(boundaries: Boundaries, n: int, a: int | np.ndarray) -> list[tuple[int, int]]:
+    """b_max and b_quit for each a, with −1 for a limit that cannot be reached."""
+    b_max, b_quit = boundaries.limits(n, np.atleast_1d(a))
+    most = (n // 2 if boundaries.paired else a) if boundaries.two_sided else n
+    b_quit = np.where(b_quit <= most, b_quit, -1)
+    return list(zip(np.ravel(b_max).tolist(), np.ravel(b_quit).tolist(), strict=True))
+
+
+def _number(limit: int) -> str:
+    return NONE if limit < 0 else str(limit)
+
+
+def _grid(boundaries: Boundaries, example: tuple[int, int] | None) -> list[Block]:
+    """A row for each n and a column for each a. Only a ≤ n occurs, so later blocks start later."""
+
+    @cache
+    def cell(b_max: int, b_quit: int) -> Text:
+        if b_max < 0:
+            return f"{NONE}:{b_quit}" if b_quit >= 0 else NONE
+        return (Strong(str(b_max)), f":{_number(b_quit)}")
+
+    blocks = []
+    for start in range(0, boundaries.n_max + 1, _COLUMNS):
+        columns, rows = np.arange(start, min(start + _COLUMNS, boundaries.n_max + 1)), []
+        for n in range(max(start, 1), boundaries.n_max + 1):
+            cells = [cell(*entry) for entry in _entry(boundaries, n, columns[: n + 1 - start])]
+            if example and example[0] == n and example[1] in columns:
+                marked = ":".join(map(_number, *_entry(boundaries, *example)))
+                cells[example[1] - start] = Strong(marked, boxed=True)
+            rows.append((str(n), *cells, *[""] * (len(columns) - len(cells))))
+        header: tuple[Text, ...] = (math("n \\ a"), *map(str, columns))
+        blocks.append(Block(header, tuple(rows), keyed=True, key=math("n")))
+    return blocks
+
+
+def _paired_grid(boundaries: Boundaries, example: tuple[int, int] | None) -> list[Block]:
+    rows = []
+    for n in range(1, boundaries.n_max + 1):
+        stop, give_up = map(_number, _entry(boundaries, n, n)[0])
+        marked = example and example[0] == n
+        rows.append((str(n), Strong(stop, boxed=True) if marked else stop, give_up))
+    height = min(10 * ceil(len(rows) / 40), _PAIRED_ROWS)
+    return [
+        Block((math("n"), "Stop", "Give up"), tuple(rows[start : start + height]), keyed=True)
+        for start in range(0, len(rows), height)
+    ]
+
+
+def _outlook(boundaries: Boundaries) -> Block:
+    if boundaries.paired:
+        rates = tuple((share, 100 - share) for share in _SHARES)
+        header = ("Share of discordant pairs won by A", *(f"{share}%" for share in _SHARES))
+    else:
+        rates = _RATES
+        header = ("True rates of A, B (%)", *(f"{a}, {b}" for a, b in rates))
+    outlooks = [boundaries.outlook(a / 100, b / 100) for a, b in rates]
+    looks = "Expected discordant pairs" if boundaries.paired else "Expected runs each"
+    rows = (
+        ("Chance of a verdict", *(chance_text(outlook.power) for outlook in outlooks)),
+        (looks, *(f"{outlook.looks:.1f}" for outlook in outlooks)),
+    )
+    return Block(header, rows, align="l" + "r" * len(rates))
+
+
+def _example(boundaries: Boundaries) -> tuple[int, int] | None:
+    """An n and an a whose entry has a verdict and, if it can be, all three answers."""
+    n_max = boundaries.n_max
+    found = []
+    for n in range(n_max, max(n_max - 12, 0), -1) if n_max < 30 else [20, 2 * n_max // 3, n_max]:
+        for a in {n} if boundaries.paired else {round(0.7 * n), n}:
+            [(b_max, b_quit)] = _entry(boundaries, n, a)
+            if b_max >= 0:
+                found.append((b_quit <= b_max + 1, a == n, abs(3 * n - 2 * n_max), n, a))
+    return min(found)[-2:] if found else None
+
+
+def _how_to_read(boundaries: Boundaries) -> str:
+    two_sided = boundaries.two_sided
+    first, second = ("the leader", "the other") if two_sided else ("A", "B")
+    if boundaries.paired:
+        setting = (
+            "Run A and B on the same cases, and leave out those on which they agree. When $n$ "
+            f"pairs have disagreed, {first} has won $n − b$ of them and {second} $b$. "
+        )
+        stop, give_up = "the entry under Stop", "the entry under Give up"
+    else:
+        setting = (
+            f"Run A and B in turn. After $n$ runs each, {first} has $a$ successes and {second} "
+            "has $b$. Read row $n$, column $a$. "
+        )
+        stop, give_up = "the bold number before the colon", "the number after it"
+    return (
+        f"{setting}If $b$ is at most {stop}, stop: {first} is significantly better. If $b$ is at "
+        f"least {give_up}, give up. Otherwise go on. A dash means never."
+    )
+
+
+def _worked(boundaries: Boundaries, n: int, a: int) -> str:
+    [(b_max, b_quit)] = _entry(boundaries, n, a)
+    seen = f"$n = {n}$" if boundaries.paired else f"$n = {n}$ and $a = {a}$"
+    steps = [f"stop with a verdict if $b ≤ {b_max}$"]
+    steps += [f"give up if $b ≥ {b_quit}$"] * (b_quit >= 0)
+    steps += ["go on otherwise"] * (b_quit != b_max + 1)
+    return f"Example (marked): at {seen}, {'; '.join(steps)}."
+
+
+def _fixed_beforehand(boundaries: Boundaries) -> str:
+    side = "" if boundaries.two_sided else ", and which method is A,"
+    return (
+        f"The most {'discordant pairs' if boundaries.paired else 'runs'}, {boundaries.n_max}"
+        f"{side or ','} must be fixed beforehand: do not change tables on the way. Giving up "
+        "does not show that the methods are equal."
+    )
+
+
+def _about_size(boundaries: Boundaries) -> str:
+    return (
+        f"The true size, the greatest chance of ever reaching a verdict at equal rates, is "
+        f"{size_text(boundaries)}. That holds even if you skip looks or never give up. The "
+        "chances and means above suppose that you follow every entry."
+    )
