@@ -2,12 +2,16 @@
 
 from tablegen.basics.errors import InputError as InputError
 from tablegen.comparison.results.compare import compare as compare
-from tablegen.comparison.results.paired import compare_paired as compare_paired
-from tablegen.comparison.results.paired import mcnemar_table as mcnemar_table
+from tablegen.comparison.results.compare import compare_paired as compare_paired
+from tablegen.comparison.results.comparison import Comparison as Comparison
 from tablegen.one_rate.efficiency import efficiency as efficiency
 from tablegen.one_rate.results.interval_table import efficiency_table as efficiency_table
 from tablegen.one_rate.results.rate import rate as rate
+from tablegen.paired.results.mcnemar_table import McNemarTable as McNemarTable
+from tablegen.paired.results.mcnemar_table import mcnemar_table as mcnemar_table
+from tablegen.planning.results.plan import Plan as Plan
 from tablegen.planning.results.plan import plan as plan
+from tablegen.planning.results.runs_table import RunsTable as RunsTable
 from tablegen.planning.results.runs_table import runs_table as runs_table
 from tablegen.reports.results.report import report as report
 from tablegen.stopping.results.stopping_table import StoppingTable as StoppingTable

@@ -29,8 +29,16 @@ EXAMPLES = {
     "max S": lambda: tablegen.values("taillard", 3, 4),
     "rules": lambda: tablegen.rules_table(5),
     # paired runs
+    "mcnemar": lambda: tablegen.mcnemar_table("1-12"),
     # comparisons
+    "comparison": lambda: tablegen.compare(9, 10, 4, 10),
+    "no p-value": lambda: tablegen.compare(9, 10, 4, 10, "taillard"),
+    "comparisons": lambda: tablegen.compare([9, 5], 10, 4, 10),
+    "paired": lambda: tablegen.compare_paired(8, 1, pairs=40),
     # planning
+    "plan": lambda: tablegen.plan(0.9, 0.3),
+    "paired plan": lambda: tablegen.plan(0.5, n_a=30, paired=True),
+    "runs": lambda: tablegen.runs_table([0.2, 0.9, 0.901]),
     # differences
     # stopping
     "stopping table": lambda: tablegen.stopping_table(12),

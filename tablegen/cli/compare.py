@@ -1,5 +1,7 @@
 """`tablegen compare`."""
 
+from typing import Any
+
 import click
 
 from tablegen.basics.errors import InputError
@@ -21,16 +23,11 @@ from tablegen.cli.output import Output, json_option, output_options
 @alpha_option
 @click.option("--all", "every_rule", is_flag=True, help="Set every rule side by side.")
 @click.option("--paired", is_flag=True, help="A and B are the pairs that each alone won.")
+@click.option("--pairs", metavar="N", help="All pairs, with those on which A and B agree.")
 @json_option
 @output_options
 def compare(
-    seen: tuple[str, ...],
-    rule: str | None,
-    alternative: str,
-    alpha: str,
-    every_rule: bool,
-    paired: bool,
-    output: Output,
+    seen: tuple[str, ...], every_rule: bool, paired: bool, output: Output, **typed: Any
 ) -> None:
     """Test whether two success rates differ.
 
@@ -40,29 +37,28 @@ def compare(
     Examples:
       tablegen compare 9/10 4/10
       tablegen compare 9/10 4/10 --rule boschloo --alternative greater --json
-      tablegen compare --paired 8 1
+      tablegen compare --paired 8 1 --pairs 40
     """
     import tablegen
 
-    if not paired:
-        a, n_a, b, n_b = typed_rates(seen, ("a", "n_a"), ("b", "n_b"))
-        result = tablegen.compare(a, n_a, b, n_b, rule or "calibrated", alternative, alpha)
-        _show(result, output, every_rule)
-    elif len(positional(seen)) == 2 and "/" not in "".join(seen):
-        _show(
-            tablegen.compare_paired(seen[0], seen[1], rule or "mcnemar", alternative, alpha),
-            output,
-            every_rule,
-        )
+    options = {name: value for name, value in typed.items() if value is not None}
+    if paired:
+        result = tablegen.compare_paired(*_wins(seen), **options)
+    elif "pairs" in options:
+        raise InputError("--pairs is for paired runs. Write them as --paired 8 1 --pairs 40.")
     else:
-        raise InputError(
-            "With --paired, give two counts: the pairs in which only A succeeded, and those in "
-            "which only B did, as in --paired 8 1."
-        )
-
-
-def _show(result: object, output: Output, every_rule: bool) -> None:
+        a, n_a, b, n_b = typed_rates(seen, ("a", "n_a"), ("b", "n_b"))
+        result = tablegen.compare(a, n_a, b, n_b, **options)
     if not output.asked_for:
         output.say(f"{result}\n" if every_rule else result)
     if output.asked_for or every_rule:
         output.write(result, all=every_rule)
+
+
+def _wins(seen: tuple[str, ...]) -> tuple[str, str]:
+    if len(positional(seen)) != 2 or "/" in "".join(seen):
+        raise InputError(
+            "With --paired, give two counts: the pairs in which only A succeeded, and those in "
+            "which only B did, as in --paired 8 1."
+        )
+    return seen[0], seen[1]

@@ -26,8 +26,8 @@ alternative_option = option(
 rule_option = click.option(
     "--rule",
     metavar="RULE",
-    help="Any rule that `tablegen table --help` lists; with --paired, mcnemar or mcnemar-midp.  "
-    "[default: calibrated]",
+    help="Any rule that `tablegen table --help` lists; with --paired, mcnemar, mcnemar-midp or "
+    "mcnemar-unconditional.  [default: calibrated]",
 )
 table_side_option = click.option(
     "--alternative", metavar="SIDE", help="greater or two-sided.  [default: greater]"

@@ -4,7 +4,6 @@ from typing import Any
 
 import click
 
-from tablegen.basics.errors import InputError
 from tablegen.cli.options import (
     TAKES_NEGATIVES,
     alpha_option,
@@ -15,12 +14,6 @@ from tablegen.cli.options import (
     threads_option,
 )
 from tablegen.cli.output import Output, json_option, output_options
-
-
-def true_rates(words: tuple[str, ...]) -> tuple[str, ...]:
-    if len(positional(words)) > 2:
-        raise InputError(f"Give one or two rates, such as 0.9 0.5, not {' '.join(words)!r}.")
-    return words
 
 
 @click.command(context_settings=TAKES_NEGATIVES)
@@ -55,7 +48,7 @@ def plan(rates: tuple[str, ...], output: Output, **options: Any) -> None:
     """
     import tablegen
 
-    result = tablegen.plan(*true_rates(rates), **options)
+    result = tablegen.plan(*positional(rates), **options)
     (output.write if output.asked_for else output.say)(result)
 
 

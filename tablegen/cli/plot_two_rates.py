@@ -9,10 +9,10 @@ from tablegen.cli.options import (
     Decorator,
     alpha_option,
     option,
+    positional,
     typed_rates,
 )
 from tablegen.cli.output import figure_option
-from tablegen.cli.plan import true_rates
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -96,7 +96,7 @@ def power(rates: tuple[str, ...], **options: Any) -> "Figure":
     """
     from tablegen.plots.power import power_figure
 
-    return power_figure(*true_rates(rates), **options)
+    return power_figure(*positional(rates), **options)
 
 
 @click.command(context_settings=TAKES_NEGATIVES)

@@ -1,12 +1,14 @@
 """`tablegen table mcnemar`."""
 
+from typing import Any
+
 import click
 
 from tablegen.cli.options import alphas_option, option
 from tablegen.cli.output import Output, output_options
 
 
-def _command(rule: str, summary: str) -> click.Command:
+def _command(rule: Any, summary: str) -> click.Command:
     example = f"tablegen table {rule} --n 1-50 --alternative two-sided -o paired.tex"
 
     @click.command(rule, help=f"{summary}\n\n\b\nExample:\n  {example}")
@@ -14,7 +16,7 @@ def _command(rule: str, summary: str) -> click.Command:
     @alphas_option("0.05,0.01")
     @click.option("--alternative", metavar="SIDE", help="greater or two-sided.  [default: both]")
     @output_options
-    def table(n: str, alpha: str, alternative: str | None, output: Output) -> None:
+    def table(n: str, alpha: str, alternative: Any, output: Output) -> None:
         import tablegen
 
         output.write(tablegen.mcnemar_table(n, alpha, alternative, rule))

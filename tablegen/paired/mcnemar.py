@@ -1,19 +1,21 @@
 """McNemar's test: of the pairs where the two methods disagree, A wins some and B the rest."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from itertools import count
-from math import comb, log, log1p
+from math import comb, exp, log, log1p
 from statistics import NormalDist
 
 import numpy as np
 
+from tablegen.basics.inputs import whole_number
 from tablegen.numerics.binomial import log_upper_tail
+from tablegen.paired.paired_rule import PairedRule, facing
 from tablegen.two_rates import precise
 from tablegen.two_rates.power import upper_tails
 
 PAIRED_RULES = ("mcnemar", "mcnemar-midp")
 PAIRED_TITLES = {"mcnemar": "McNemar's exact test", "mcnemar-midp": "McNemar's mid-p test"}
-MOST_WINS = 100_000_000
 
 
 def names_paired_rule(name: object) -> bool:
@@ -23,7 +25,7 @@ def names_paired_rule(name: object) -> bool:
 
 def paired_log_pvalue(rule: str, alternative: str, wins_a: int, wins_b: int) -> float:
     """log p. With no discordant pair, p is 1."""
-    wins, losses = _facing(alternative, wins_a, wins_b)
+    wins, losses = facing(alternative, wins_a, wins_b)
     if wins + losses == 0:
         return 0.0
     # Uncompiled, this is quick enough for one sum, and numba is never started.
@@ -35,7 +37,7 @@ def paired_log_pvalue(rule: str, alternative: str, wins_a: int, wins_b: int) -> 
 
 def paired_rejects(rule: str, alternative: str, wins_a: int, wins_b: int, alpha: Fraction) -> bool:
     """Whether p ≤ α, decided exactly."""
-    wins, losses = _facing(alternative, wins_a, wins_b)
+    wins, losses = facing(alternative, wins_a, wins_b)
     if wins <= losses:
         return False
     excess = paired_log_pvalue(rule, alternative, wins_a, wins_b) - log(alpha)
@@ -77,6 +79,34 @@ def most_losses(rule: str, alternative: str, n: np.ndarray, alpha: Fraction) -> 
     return inside
 
 
-def _facing(alternative: str, wins_a: int, wins_b: int) -> tuple[int, int]:
-    swap = alternative == "less" or (alternative == "two-sided" and wins_a < wins_b)
-    return (int(wins_b), int(wins_a)) if swap else (int(wins_a), int(wins_b))
+def true_size(alternative: str, n: int, losses: int) -> float:
+    """The chance that, of n fair pairs, a winner loses no more than `losses`."""
+    return exp(paired_log_pvalue("mcnemar", alternative, n - losses, losses))
+
+
+class _McNemar(PairedRule):
+    def log_pvalues(self, cells: np.ndarray, alternative: str) -> np.ndarray:
+        return np.array([paired_log_pvalue(self.name, alternative, *x[:2]) for x in cells.tolist()])
+
+    def rejects(self, counts: Sequence[int], alternative: str, alpha: Fraction) -> bool:
+        return paired_rejects(self.name, alternative, counts[0], counts[1], alpha)
+
+    def most_losses(self, pairs: int, alternative: str, alpha: Fraction) -> np.ndarray:
+        return most_losses(self.name, alternative, np.arange(pairs + 1), alpha)
+
+    def check_runs(self, runs: int) -> None:
+        whole_number(runs, "The number of pairs", most=self.most_runs)
+
+
+MCNEMAR = _McNemar(
+    name="mcnemar",
+    title="McNemar's exact test",
+    summary="Critical counts for paired runs (the sign test).",
+    holds_level=True,
+)
+MCNEMAR_MID_P = _McNemar(
+    name="mcnemar-midp",
+    title="McNemar's mid-p test",
+    summary="The same by mid-p, which does not hold its level.",
+    holds_level=False,
+)

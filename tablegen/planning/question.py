@@ -4,28 +4,26 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil
 
-from tablegen.basics.errors import InputError, choose
+from tablegen.basics.errors import InputError, option
 from tablegen.basics.inputs import Number, exact_number, parse_alpha, parse_chance, whole_number
 from tablegen.basics.sides import ALTERNATIVES
-from tablegen.paired.mcnemar import PAIRED_RULES, names_paired_rule
-from tablegen.planning.paired_design import MOST_PAIRS, PairedDesign
+from tablegen.paired.registry import find_paired_rule, names_paired_rule
 from tablegen.planning.search import Design, Needed, detectable_rate
 from tablegen.two_rates.rules import find_rule
 
 MOST_RATIO = 100
 MOST_RUNS = 1_000_000
+MOST_PAIRS = 20_000
 
 
 @dataclass(frozen=True)
 class PlanRequest:
     """One of `p_a`, `sizes` and the power is the unknown."""
 
-    rule: str
-    design: Design | PairedDesign
+    design: Design
     p_a: float | None
     p_b: float
     sizes: tuple[int, int] | None
-    ratio: Fraction
     target: float
     discordant: Fraction | None  # None for independent runs, within a pair too
 
@@ -33,8 +31,7 @@ class PlanRequest:
     def checked(
         cls,
         *,
-        p_a: Number | None,
-        p_b: Number | None,
+        rates: list[Fraction],
         power: Number | None,
         n_a: int | str | None,
         n_b: int | str | None,
@@ -46,43 +43,44 @@ class PlanRequest:
         discordant: Number | None,
     ) -> "PlanRequest":
         level, scale = parse_alpha(alpha), _ratio(ratio)
-        rates, sizes = parse_rates(p_a, p_b), parse_runs(n_a, n_b, scale)
+        sizes = parse_runs(n_a, n_b, scale)
         if ratio is not None and n_a is not None and n_b is not None:
-            raise InputError("n_a and n_b leave no room for a ratio. Leave one of the three out.")
+            raise InputError(
+                f"{option('n_a')} and {option('n_b')} leave no room for {option('ratio')}. Leave "
+                "one of the three out."
+            )
         share = None if discordant is None else parse_chance(discordant, "discordant")
-        design: Design | PairedDesign
-        if paired or names_paired_rule(rule):
-            name = choose(rule or "mcnemar", PAIRED_RULES, "rule for paired runs")
-            design = PairedDesign(name, choose(alternative, ALTERNATIVES, "alternative"), level)
-            if scale != 1 or (sizes and sizes[0] != sizes[1]):
-                raise InputError("Paired runs are equal in number. Give the pairs as n_a alone.")
-            whole_number(max(sizes or [1]), "The number of pairs", most=MOST_PAIRS)
-        else:
-            found = find_rule(rule or "calibrated")
-            name, side = found.name, found.check_alternative(alternative, ALTERNATIVES)
-            design = Design(found, side, level, scale)
-            if share is not None:
-                raise InputError("The share of discordant pairs is for paired runs. Add paired.")
-            found.check_runs(whole_number(max(sizes or [1]), "The number of runs", most=MOST_RUNS))
+        test = (
+            find_paired_rule(rule)
+            if paired or names_paired_rule(rule)
+            else find_rule(rule or "calibrated")
+        )
+        design = Design(test, test.check_alternative(alternative, ALTERNATIVES), level, scale)
+        if test.paired and (scale != 1 or (sizes and sizes[0] != sizes[1])):
+            raise InputError(
+                f"Paired runs are equal in number. Give the pairs as {option('n_a')} alone."
+            )
+        if share is not None and not test.paired:
+            raise InputError(
+                f"{option('discordant')} is for paired runs. Add {option('paired', True)}."
+            )
+        unit, most = ("pairs", MOST_PAIRS) if test.paired else ("runs", MOST_RUNS)
+        test.check_runs(whole_number(max(sizes or [1]), f"The number of {unit}", most=most))
         _check_question(rates, sizes, design.alternative, power)
         if share is not None:
             _check_discordant(share, rates)
         rate_a = float(rates[0]) if len(rates) == 2 else None
         target = parse_power(0.8 if power is None else power)
-        return cls(name, design, rate_a, float(rates[-1]), sizes, scale, target, share)
+        return cls(design, rate_a, float(rates[-1]), sizes, target, share)
 
     def runs(self, n_a: int) -> tuple[int, int]:
-        return n_a, ceil(n_a * self.ratio)
+        return n_a, self.design.n_b(n_a)
 
     def power(self, sizes: tuple[int, int], p_a: float) -> float:
-        if isinstance(self.design, PairedDesign):
-            return self.design.power(sizes[0], *self._wins(p_a))
-        return self.design.power(*sizes, p_a, self.p_b)
+        return self.design.power(*sizes, *self._chances(p_a))
 
     def needed(self, p_a: float, threads: int) -> Needed:
-        if isinstance(self.design, PairedDesign):
-            return self.design.needed(*self._wins(p_a), self.target)
-        return self.design.needed(p_a, self.p_b, self.target, threads)
+        return self.design.needed(*self._chances(p_a), self.target, threads)
 
     def detectable(self, sizes: tuple[int, int], side: str) -> float | None:
         """The nearest rate of A that has the power, of those `side` ("greater" or "less") B's."""
@@ -99,28 +97,40 @@ class PlanRequest:
         """As given, or as the two rates imply."""
         if self.discordant is not None:
             return float(self.discordant)
-        implied = isinstance(self.design, PairedDesign) and self.p_a is not None
-        return sum(self._wins(self.p_a or 0.0)) if implied else None
+        implied = self.design.rule.paired and self.p_a is not None
+        return sum(self._chances(self.p_a or 0.0)) if implied else None
 
-    def _wins(self, p_a: float) -> tuple[float, float]:
-        """The chances that only A succeeds in a pair, and only B."""
+    def _chances(self, p_a: float) -> tuple[float, float]:
+        """The rates or, for paired runs, the chances that only A succeeds and that only B does."""
+        if not self.design.rule.paired:
+            return p_a, self.p_b
         if self.discordant is None:
             return p_a * (1 - self.p_b), self.p_b * (1 - p_a)
         share, lead = float(self.discordant), p_a - self.p_b
         return max(share + lead, 0) / 2, max(share - lead, 0) / 2
 
 
-def parse_rates(p_a: Number | None, p_b: Number | None) -> list[Fraction]:
-    """The rates that were given. A lone one is B's."""
-    given = [p for p in (p_a, p_b) if p is not None]
+def parse_rates(
+    rates: tuple[Number | None, ...], p_a: Number | None, p_b: Number | None
+) -> list[Fraction]:
+    """The rates that were given, by position or by name. A lone one is B's."""
+    if len(rates) > 2 - (p_b is not None) or (rates and p_a is not None):
+        listed = ", ".join(str(p) for p in (*rates, p_a, p_b) if p is not None)
+        raise InputError(f"Give one or two rates, A's first, such as 0.9 and 0.5; not {listed}.")
+    if p_a is not None and p_b is None:
+        raise InputError(
+            "With one rate, the answer is the rates of A that can be told from B's. Call the "
+            f"method whose rate you know B, and give {option('p_b', p_a)}."
+        )
+    given = [p for p in (*rates, p_a, p_b) if p is not None]
     return list(map(parse_chance, given, ("p_a", "p_b")[-len(given) :]))
 
 
 def parse_power(power: Number) -> float:
     target = parse_chance(power, "power")
-    if not 0 < target <= Fraction(999_999, 10**6):
+    if not 1 <= target * 10**6 <= 999_999:
         raise InputError(
-            f"power must be over 0 and at most 0.999999, but is {power}. The usual is 0.8."
+            f"The power must lie between 0.000001 and 0.999999, but is {power}. The usual is 0.8."
         )
     return float(target)
 
@@ -136,8 +146,8 @@ def _ratio(ratio: Number | None) -> Fraction:
 
 def parse_runs(n_a: object, n_b: object, ratio: Fraction = Fraction(1)) -> tuple[int, int] | None:
     """Both sizes, from either or both."""
-    runs_a = 0 if n_a is None else whole_number(n_a, "n_a", least=1)
-    runs_b = 0 if n_b is None else whole_number(n_b, "n_b", least=1)
+    runs_a = 0 if n_a is None else whole_number(n_a, "The number of runs of A", least=1)
+    runs_b = 0 if n_b is None else whole_number(n_b, "The number of runs of B", least=1)
     if not runs_a + runs_b:
         return None
     return runs_a or ceil(runs_b / ratio), runs_b or ceil(runs_a * ratio)
@@ -148,12 +158,14 @@ def _check_question(
 ) -> None:
     if not rates or (len(rates) == 1 and not sizes):
         raise InputError(
-            "Give two rates, such as 0.9 and 0.5, or one rate and the runs n_a to find the "
-            "smallest difference that they can detect."
+            f"Give two rates, such as 0.9 and 0.5, or one rate and the runs, {option('n_a')}, to "
+            "find the smallest difference that they can detect."
         )
     check_rates(rates, side)
     if len(rates) == 2 and sizes and power is not None:
-        raise InputError("The rates and the runs fix the power. Leave out the power or the runs.")
+        raise InputError(
+            f"The rates and the runs fix the power. Leave out {option('power')} or the runs."
+        )
 
 
 def check_rates(rates: list[Fraction], side: str) -> None:

@@ -1,24 +1,22 @@
 """How many runs an experiment needs, from the exact power at each number of runs."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, partial
-from math import asin, ceil, isqrt, sqrt
+from math import ceil, isqrt
 from statistics import NormalDist
 
 import numpy as np
 
-from tablegen.basics.errors import InputError
+from tablegen.basics.errors import InputError, option
+from tablegen.basics.significance import Power, SignificanceTest
 from tablegen.basics.work import in_threads
-from tablegen.two_rates.power import binomial_law, power
-from tablegen.two_rates.rule import Rows, Rule
+from tablegen.two_rates.power import binomial_law
 
 # Powers are good to about 1e-13, and one that is exactly the target reaches it.
 _SLACK = 1e-12
 ADVISED_POWER = 0.8
-# The cells of a table share their regions, but large ones are not kept in their thousands.
-_KEPT_RUNS = 1000
 _NORMAL = NormalDist()
 
 
@@ -33,33 +31,26 @@ class Needed:
 
 @dataclass(frozen=True)
 class Design:
-    """A test of two independent samples, in which B gets `ratio` times A's runs, rounded up."""
+    """A test in which B gets `ratio` times A's runs, rounded up.
 
-    rule: Rule
+    `p_a` and `p_b` are the rates or, for paired runs, the chances that only A succeeds and only B.
+    """
+
+    rule: SignificanceTest
     alternative: str
     alpha: Fraction
     ratio: Fraction = Fraction(1)
-    _rows: dict[tuple[int, int], Rows] = field(default_factory=dict, compare=False, repr=False)
 
     def n_b(self, n_a: int) -> int:
         return -(-n_a * self.ratio.numerator // self.ratio.denominator)
 
-    def power(self, n_a: int, n_b: int, p_a: float, p_b: float) -> float:
-        if self.alternative == "less":
-            n_a, n_b, p_a, p_b = n_b, n_a, p_b, p_a
-        if n_a > n_b:
-            n_a, n_b, p_a, p_b = n_b, n_a, 1 - p_b, 1 - p_a
-        # Straight from the rule: at small sizes a sweep costs more than its one region.
-        if (rows := self._rows.get((n_a, n_b))) is None:
-            if n_b > _KEPT_RUNS and len(self._rows) > _KEPT_RUNS:
-                self._rows.clear()
-            rows = self._rows[n_a, n_b] = self.rule.rows(n_a, np.array([n_b]), *self._side)
-        b_max, two_sided = rows.b_max[0], self.alternative == "two-sided"
-        return power(b_max, rows.also.get(n_b, ()), n_b, two_sided, p_a, p_b)
-
     @cached_property
-    def _side(self) -> tuple[bool, Fraction]:
-        return self.rule.side(self.alternative, self.alpha)
+    def power(self) -> Power:
+        return self.rule.power_function(self.alternative, self.alpha)
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        """Pickle without the regions that `power` has kept."""
+        return Design, (self.rule, self.alternative, self.alpha, self.ratio)
 
     def power_at(self, n_a: int, p_a: float, p_b: float) -> float:
         return self.power(n_a, self.n_b(n_a), p_a, p_b)
@@ -70,11 +61,9 @@ class Design:
         return int(self.rule.most_planned / max(self.ratio, Fraction(1)))
 
     def estimate(self, p_a: float, p_b: float, target: float) -> float:
-        """Roughly the runs of A, by the arcsine approximation. It decides no answer."""
-        gap = max(2 * abs(asin(sqrt(p_a)) - asin(sqrt(p_b))), 1e-100)
-        normal = (1 + 1 / self.ratio) * (
-            normal_shift(self.alternative, self.alpha, target) / gap
-        ) ** 2
+        """Roughly the runs of A, by a normal approximation. It decides no answer."""
+        shift = normal_shift(self.alternative, self.alpha, target)
+        normal = self.rule.runs_per_unit_shift(p_a, p_b, self.ratio) * shift**2
         # With a power near α that is near 0, but rare events must still have time to happen.
         return max(normal, target / max(abs(p_a - p_b), 1e-100))
 
@@ -84,11 +73,13 @@ class Design:
             return found
         mend = "Plan for a larger difference or less power"
         runs = self.estimate(p_a, p_b, target) * max(self.ratio, Fraction(1))
-        if max(runs, self.rule.most_planned) < Rule.most_planned:
-            mend += ", or use the rule calibrated"
+        paired = self.rule.paired
+        if max(runs, self.rule.most_planned) < SignificanceTest.most_planned:
+            mend += f", or use {option('rule', 'mcnemar' if paired else 'calibrated')}"
         raise InputError(
-            f"The runs needed for that power are past the limit of {self.rule.most_planned:,} a "
-            f"side for the rule {self.rule.name}. {mend}."
+            f"The {'pairs' if paired else 'runs'} needed for that power are past the limit of "
+            f"{self.rule.most_planned:,}{'' if paired else ' a side'} for the rule "
+            f"{self.rule.name}. {mend}."
         )
 
     def needed_within_limit(
@@ -100,12 +91,12 @@ class Design:
 
         power_at = partial(self.power_at, p_a=p_a, p_b=p_b)
         start = 1
-        if self.rule.holds_level and estimate > 8:
+        if self.rule.holds_level and not self.rule.paired and estimate > 8:
             start = self._first_possible(p_a, p_b, target, estimate)
         # Where the answer may lie past the limit, look there before the long search.
         hopeless = start > limit or (estimate > limit / 2 and power_at(limit) < target)
-        threads = threads if estimate > 150 else 1
-        window = partial(self._window, rate=(p_a + p_b) / 2)
+        threads = threads if estimate > 150 and not self.rule.paired else 1
+        window = tooth if self.rule.paired else partial(self._window, rate=(p_a + p_b) / 2)
         return (
             None if hopeless else scan(power_at, target, range(start, limit + 1), window, threads)
         )
@@ -194,13 +185,15 @@ def detectable_rate(
 
 
 def advised_runs(
-    rule: Rule, alternative: str, alpha: Fraction, p_a: float, p_b: float
+    rule: SignificanceTest, alternative: str, alpha: Fraction, p_a: float, p_b: float
 ) -> int | None:
     """Runs a side for 80% power at these rates, or None where that is slow to find or has none."""
     if p_a == p_b or alternative == ("less" if p_a > p_b else "greater"):
         return None
     design = Design(rule, alternative, alpha)
-    if design.estimate(p_a, p_b, ADVISED_POWER) > min(400, rule.most_planned // 12):
+    if design.estimate(p_a, p_b, ADVISED_POWER) > min(
+        2000 if rule.paired else 400, rule.most_planned // (10 if rule.paired else 12)
+    ):
         return None
     found = design.needed_within_limit(p_a, p_b, ADVISED_POWER)
     return found.steady if found else None

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from tablegen.basics.errors import InputError
+from tablegen.basics.errors import InputError, option
 from tablegen.basics.inputs import Number
 from tablegen.basics.work import in_threads, thread_count
 from tablegen.planning.question import check_rates, parse_power, parse_rates, parse_runs
@@ -25,9 +25,9 @@ _SPACED_POINTS = 80
 
 
 def power_figure(
+    *rates: Number,
     p_a: Number | None = None,
     p_b: Number | None = None,
-    *,
     n_a: int | str | None = None,
     n_b: int | str | None = None,
     rules: str | Iterable[str] = "calibrated,fisher",
@@ -39,8 +39,8 @@ def power_figure(
 
     Parameters
     ----------
-    p_a, p_b : float or str, optional
-        The true rates. A lone one is B's, and the default is 0.5.
+    *rates, p_a, p_b : float or str, optional
+        The true rates, by position or by name. A lone one is B's, and the default is 0.5.
     n_a, n_b : int, optional
         With one rate, the runs; the default is 20. With two rates, the runs grow in this ratio
         up to these; the default is somewhat more than are needed.
@@ -55,16 +55,16 @@ def power_figure(
     >>> figure = power_figure(0.9, 0.5)
     """
     overlay, target = Overlay.checked(rules, alternative, alpha), parse_power(power)
-    rates, sizes = parse_rates(p_a, p_b) or [Fraction(1, 2)], parse_runs(n_a, n_b)
-    check_rates(rates, overlay.alternative)
+    chances, sizes = parse_rates(rates, p_a, p_b) or [Fraction(1, 2)], parse_runs(n_a, n_b)
+    check_rates(chances, overlay.alternative)
     figure, axes = new_figure()
-    if len(rates) == 2:
-        _against_runs(axes, overlay, float(rates[0]), float(rates[1]), sizes, target)
-        subject = f"Power, $p_a$ = {float(rates[0]):g}, $p_b$ = {float(rates[1]):g}"
+    if len(chances) == 2:
+        _against_runs(axes, overlay, float(chances[0]), float(chances[1]), sizes, target)
+        subject = f"Power, $p_a$ = {float(chances[0]):g}, $p_b$ = {float(chances[1]):g}"
     else:
         sizes = sizes or (20, 20)
-        _against_rate(axes, overlay, float(rates[0]), sizes, target)
-        subject = f"Power, $p_b$ = {float(rates[0]):g}, {sizes_title(*sizes)}"
+        _against_rate(axes, overlay, float(chances[0]), sizes, target)
+        subject = f"Power, $p_b$ = {float(chances[0]):g}, {sizes_title(*sizes)}"
     axes.axhline(100 * target, color="0.7", linewidth=1, zorder=1)
     axes.set(ylim=(0, 101), ylabel="Chance of a verdict (%)")
     overlay.finish(figure, subject)
@@ -105,7 +105,7 @@ def _against_runs(
         if (estimate := designs[0].estimate(p_a, p_b, target)) > limit:
             raise InputError(
                 f"The runs needed for that power are past this figure's limit of {limit:,}. Give "
-                "the last number of runs to draw as n_a."
+                f"the last number of runs to draw as {option('n_a')}."
             )
         sizes = (min(ceil(1.5 * estimate) + 15, limit),) * 2
     overlay.check_runs(max(sizes))
@@ -115,7 +115,7 @@ def _against_runs(
         power_at = partial(design.power_at, p_a=p_a, p_b=p_b)
         powers = [100 * x for x in in_threads(power_at, runs, thread_count(None), design.rule.name)]
         style = line_style(index) | {"marker": "." if sizes[0] <= 40 else "", "markersize": 4}
-        axes.plot(runs, powers, linewidth=1.2, label=rule_label(design.rule), **style)
+        axes.plot(runs, powers, linewidth=1.2, label=rule_label(overlay.rules[index]), **style)
     label = (
         "Runs of each method"
         if ratio == 1

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tablegen.two_rates.kernels import symmetry
 from tablegen.two_rates.kernels.max_s import peaks
 from tablegen.two_rates.kernels.statistics import evaluate
 
@@ -24,13 +25,11 @@ class Outcome(NamedTuple):
 
     def facing(self, alternative: str) -> "Outcome":
         """The same outcome, with the side that `alternative` would favour put first."""
-        swap = alternative == "less" or (alternative == "two-sided" and self.lead < 0)
-        return self.swapped() if swap else self
+        return Outcome(*symmetry.facing(*self, symmetry.SIDE_CODES[alternative]))
 
     def canonical(self) -> "Outcome":
         """Of this outcome and its mirror image, which every rule treats alike, the narrower."""
-        a, n_a, b, n_b = self
-        return Outcome(n_b - b, n_b, n_a - a, n_a) if (n_a, a) > (n_b, n_b - b) else self
+        return Outcome(*symmetry.canonical(*self))
 
     def row(self) -> np.ndarray:
         return np.array([self], np.int64)
@@ -46,23 +45,11 @@ def leads(cells: np.ndarray) -> np.ndarray:
     return cells[:, 0] * cells[:, 3] - cells[:, 2] * cells[:, 1]
 
 
-def swapped(cells: np.ndarray) -> np.ndarray:
-    return cells.take((2, 3, 0, 1), axis=1)
-
-
-def facing(cells: np.ndarray, alternative: str) -> np.ndarray:
-    """`Outcome.facing` for each row."""
-    if alternative == "two-sided":
-        return np.where(leads(cells)[:, None] < 0, swapped(cells), cells)
-    return swapped(cells) if alternative == "less" else cells
-
-
-def canonical(cells: np.ndarray) -> np.ndarray:
-    """`Outcome.canonical` for each row."""
-    mirror = swapped(cells)
-    mirror[:, ::2] = mirror[:, 1::2] - mirror[:, ::2]
-    a, n_a, _, n_b = cells.T
-    return np.where(((n_a > n_b) | (n_a == n_b) & (a > mirror[:, 0]))[:, None], mirror, cells)
+def oriented(cells: np.ndarray, alternative: str) -> np.ndarray:
+    """`Outcome.facing` and then `Outcome.canonical`, for each row."""
+    result = np.empty_like(cells)
+    symmetry.orient(cells, symmetry.SIDE_CODES[alternative], result)
+    return result
 
 
 def last_behind_row(n_a: int, n_b: int) -> np.ndarray:

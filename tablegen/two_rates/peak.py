@@ -1,11 +1,12 @@
 """`tablegen.max_s` and `tablegen.log_max_s`."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tablegen.basics.errors import InputError
+from tablegen.basics.count_arrays import Cells, broadcast_counts
 from tablegen.basics.inputs import counts
 from tablegen.basics.work import in_threads, thread_count
 from tablegen.two_rates import outcomes
@@ -26,6 +27,16 @@ def max_s(a: ArrayLike, n_a: ArrayLike, b: ArrayLike, n_b: ArrayLike) -> Any:
     float or ndarray
         Good to 1e-10 relative. For values under 1e-300, use `log_max_s`.
 
+    Raises
+    ------
+    InputError
+        If a count is not valid. In an array, it is named by its index.
+
+    References
+    ----------
+    É. Taillard, Ph. Wälti and J. Zuber, "Un nouveau test statistique pour la comparaison de
+    proportions", FRANCORO 2004.
+
     Examples
     --------
     >>> import tablegen
@@ -39,20 +50,34 @@ def max_s(a: ArrayLike, n_a: ArrayLike, b: ArrayLike, n_b: ArrayLike) -> Any:
 def log_max_s(a: ArrayLike, n_a: ArrayLike, b: ArrayLike, n_b: ArrayLike) -> Any:
     """The natural logarithm of `max_s`, which never underflows.
 
+    Parameters
+    ----------
+    a, n_a, b, n_b : int or array_like
+        As for `max_s`.
+
+    Returns
+    -------
+    float or ndarray
+        Good to 1e-10 or, for a large logarithm, to 1e-12 of it.
+
+    Raises
+    ------
+    InputError
+        If a count is not valid.
+
     Examples
     --------
     >>> import tablegen
     >>> round(tablegen.log_max_s(600, 600, 0, 600), 3)
     -831.777
     """
-    if all(type(count) is int for count in (a, n_a, b, n_b)):
-        return float(outcomes.log_max_s(checked_outcome(a, n_a, b, n_b).row())[0, 0])
-    cells, shape = _checked_cells(a, n_a, b, n_b)
+    cells, shape, _ = checked_cells(a, n_a, b, n_b)
+    if not shape:
+        return float(outcomes.log_max_s(cells)[0, 0])
     step = TAILLARD.outcomes_per_job(2 * cells.max(initial=0)) // 5
     jobs = [cells[start : start + step] for start in range(0, len(cells) or 1, step)]
     parts = in_threads(lambda job: outcomes.log_max_s(job)[0], jobs, thread_count(None), "max S")
-    values = np.concatenate(list(parts)).reshape(shape)
-    return values if shape else float(values)
+    return np.concatenate(list(parts)).reshape(shape)
 
 
 def checked_outcome(
@@ -63,17 +88,10 @@ def checked_outcome(
     return outcome
 
 
-def _checked_cells(*given: ArrayLike) -> tuple[np.ndarray, tuple[int, ...]]:
-    try:
-        columns = np.broadcast_arrays(*(np.asarray(part, float) for part in given))
-    except (TypeError, ValueError, OverflowError) as error:
-        raise InputError(
-            f"a, n_a, b and n_b must be counts, or arrays of counts that broadcast: {error}"
-        ) from None
-    cells = np.stack(columns, axis=-1).reshape(-1, 4)
-    successes, runs = cells[:, ::2], cells[:, 1::2]
-    sound = (successes >= 0) & (successes <= runs) & (runs >= 1) & (runs <= TAILLARD.most_runs)
-    sound &= (successes == np.rint(successes)) & (runs == np.rint(runs))
-    for faulty in cells[~sound.all(axis=1)][:1].tolist():
-        checked_outcome(*(repr(count).removesuffix(".0") for count in faulty))
-    return cells.astype(np.int64), columns[0].shape
+def checked_cells(a: Any, n_a: Any, b: Any, n_b: Any, rule: Rule = TAILLARD) -> Cells:
+    def is_sound(a: np.ndarray, n_a: np.ndarray, b: np.ndarray, n_b: np.ndarray) -> np.ndarray:
+        in_range = (np.minimum(n_a, n_b) >= 1) & (np.maximum(n_a, n_b) <= rule.most_runs)
+        return in_range & (a <= n_a) & (b <= n_b)
+
+    given = {"a": a, "n_a": n_a, "b": b, "n_b": n_b}
+    return broadcast_counts(given, partial(checked_outcome, rule=rule), is_sound)

@@ -47,7 +47,7 @@ def test_a_rule_that_does_not_hold_its_level_is_said_to(rule):
         ("0.9 0.5 --alternative less", "the other way"),
         ("1 --na 10 --alternative greater", "No rate is greater than 1"),
         ("0.9 0.5 --na 10 --power 0.8", "fix the power"),
-        ("0.9 0.5 --na 10 --nb 5 --ratio 2", "no room for a ratio"),
+        ("0.9 0.5 --na 10 --nb 5 --ratio 2", "no room for --ratio"),
         ("0.9 0.5 --ratio 0", "ratio must"),
         ("0.9 0.5 --na 31 --rule optimal", "limit of 30"),
         ("0.9 0.5 --discordant 0.5", "for paired runs"),

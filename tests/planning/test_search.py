@@ -209,3 +209,19 @@ def test_advice_on_discordant_pairs():
     assert powers[advised - 1] < 0.8 <= min(powers[advised:])
     for unadvised in ((0, 0), (4, 4), (2, 8, "mcnemar", "greater"), (5001, 5000)):
         assert tablegen.compare_paired(*unadvised).advised_pairs is None
+
+
+def test_a_rate_given_by_name_is_never_taken_for_the_other():
+    assert tablegen.plan(p_b=0.5, n_a=30) == tablegen.plan(0.5, n_a=30)
+    assert tablegen.plan(p_b=0.5, p_a=0.9) == tablegen.plan(0.9, p_b=0.5) == tablegen.plan(0.9, 0.5)
+    with pytest.raises(tablegen.InputError, match=r"p_b=0\.5"):
+        tablegen.plan(p_a=0.5, n_a=30)
+    with pytest.raises(tablegen.InputError, match="one or two rates"):
+        tablegen.plan(0.9, 0.5, p_b=0.4)
+
+
+@pytest.mark.parametrize("paired", [False, True])
+def test_the_least_power(paired):
+    assert "0.0001% power" in str(tablegen.plan(0.9, 0.5, power=1e-6, paired=paired))
+    with pytest.raises(tablegen.InputError, match=r"between 0\.000001 and"):
+        tablegen.plan(0.9, 0.5, power=1e-12, paired=paired)

@@ -1,13 +1,14 @@
 """The critical counts of McNemar's test."""
 
 from fractions import Fraction
-from math import ceil, exp, floor, log10
+from math import ceil, floor, log10
 
 import numpy as np
 
 from tablegen.basics.inputs import describe_sizes, percent_text
 from tablegen.basics.sides import side_name
-from tablegen.paired.mcnemar import PAIRED_TITLES, paired_log_pvalue
+from tablegen.paired.mcnemar import true_size
+from tablegen.paired.paired_rule import PairedRule
 from tablegen.tables.limits import check_cells
 from tablegen.tables.model import Block, Strong, Table, Text
 from tablegen.tables.prose import NONE, math, prose, sizes_text
@@ -16,11 +17,11 @@ _ROWS = 35  # so that 100 rows stand in three blocks, side by side even in a pap
 
 
 def mcnemar_layout(
-    rule: str, sizes: tuple[int, ...], columns: dict[tuple[str, Fraction], np.ndarray]
+    rule: PairedRule, sizes: tuple[int, ...], columns: dict[tuple[str, Fraction], np.ndarray]
 ) -> Table:
     """A row for each n. The mid-p form does not hold its level, so it shows its true sizes."""
     check_cells(len(sizes) * (len(columns) + 1))
-    exact = rule == "mcnemar"
+    exact = rule.holds_level
     (side, alpha), first = next(iter(columns.items()))
     example = min(range(len(sizes)), key=lambda i: (first[i] < 0, abs(sizes[i] - 10)))
 
@@ -28,7 +29,7 @@ def mcnemar_layout(
         losses, n = int(columns[key][i]), sizes[i]
         text = NONE if losses < 0 else str(losses)
         if losses >= 0 and not exact:
-            size = exp(paired_log_pvalue("mcnemar", key[0], n - losses, losses))
+            size = true_size(key[0], n, losses)
             text += f" ({_size_text(size, key[1])})"
         return Strong(text, boxed=True) if (key, i) == ((side, alpha), example) else text
 
@@ -64,11 +65,11 @@ def mcnemar_layout(
             "brackets. For a test that does, use the exact table."
         )
     return Table(
-        prose(f"Critical counts of {PAIRED_TITLES[rule]}, for {sizes_text('n', sizes)}"),
+        prose(f"Critical counts of {rule.title}, for {sizes_text('n', sizes)}"),
         blocks,
         prose(" ".join(caption)),
-        label=f"{rule}-{describe_sizes(sizes, 'to').replace(',', '.')}",
-        head=f"{PAIRED_TITLES[rule]}, {' and '.join(map(side_name, sorted(names)))}, at "
+        label=f"{rule.name}-{describe_sizes(sizes, 'to').replace(',', '.')}",
+        head=f"{rule.title}, {' and '.join(map(side_name, sorted(names)))}, at "
         + ", ".join(dict.fromkeys(percent_text(level) for _, level in columns)),
     )
 

@@ -1,47 +1,94 @@
 """`tablegen.plan`: the runs needed, the power, or the smallest difference that can be found."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from tablegen.basics.files import Chunks
 from tablegen.basics.inputs import Number
+from tablegen.basics.sides import Alternative
+from tablegen.basics.significance import SignificanceTest
 from tablegen.basics.work import thread_count
-from tablegen.planning.question import PlanRequest
-from tablegen.planning.results.plan_words import PlanNumbers, plan_table, plan_text
-from tablegen.tables.csv_rows import csv_bytes
+from tablegen.paired.paired_rule import PairedRuleName
+from tablegen.planning.question import PlanRequest, parse_rates
+from tablegen.planning.results.plan_words import plan_table, plan_text
+from tablegen.tables.columns import ALPHA, ALTERNATIVE, N_A, N_B, RULE, Batch, Column
 from tablegen.tables.model import Table
-from tablegen.tables.printable import Printable
+from tablegen.tables.result import Result
+from tablegen.two_rates.rule import RuleName
+
+P_A = Column("p_a", "number", "The true rate of A.")
+P_B = Column("p_b", "number", "The true rate of B.")
+CHECKED_TO = Column("checked_to", "integer", "The last number of runs that was checked.")
+_COLUMNS = (
+    *(RULE, ALTERNATIVE, ALPHA, P_A, P_B),
+    Column("target", "number", "The power that was asked for."),
+    Column("discordant", "number", "With paired runs, the chance that a pair disagrees."),
+    *(N_A, N_B),
+    Column("power", "number", "The chance of a verdict with n_a and n_b runs."),
+    Column("first_n_a", "integer", "The fewest runs of A that reach the target."),
+    Column("first_n_b", "integer", "The runs of B that go with them."),
+    Column("first_power", "number", "The power with those runs."),
+    CHECKED_TO,
+    Column("above", "number", "The least p_a over p_b that is found with the target power."),
+    Column("below", "number", "The greatest p_a under p_b that is."),
+)
 
 
 @dataclass(frozen=True)
-class Plan(PlanNumbers, Printable):
-    """`print` gives it in words. With paired runs, `n_a` and `n_b` are both the pairs."""
+class Plan(Result):
+    """`print` gives it in words, and each column is an attribute.
 
-    def to_dict(self) -> dict[str, Any]:
-        """What `--json` prints."""
-        return asdict(self)
+    If runs were asked for, `n_a` and `n_b` are those from which the power stays reached. With
+    paired runs they are both the pairs. What was not asked for is None.
+    """
+
+    test: SignificanceTest = field(repr=False)
+    alternative: str
+    alpha: float
+    p_a: float | None
+    p_b: float
+    target: float | None
+    discordant: float | None = None
+    n_a: int = 0
+    n_b: int = 0
+    power: float | None = None
+    first_n_a: int | None = None
+    first_n_b: int | None = None
+    first_power: float | None = None
+    checked_to: int | None = None
+    above: float | None = None
+    below: float | None = None
+
+    @property
+    def rule(self) -> str:
+        """The test's name."""
+        return self.test.name
 
     def tables(self) -> tuple[Table, ...]:
         return (plan_table(self),)
 
-    def csv_chunks(self) -> Chunks:
-        numbers = self.to_dict()
-        return [csv_bytes(list(numbers), [list(numbers.values())])]
+    def columns(self) -> tuple[Column, ...]:
+        return _COLUMNS
 
-    def __str__(self) -> str:
+    def batches(self) -> list[Batch]:
+        return [{column.name: getattr(self, column.name) for column in _COLUMNS}]
+
+    def as_dict(self) -> dict[str, Any]:
+        return self.records()[0]
+
+    def text(self) -> str:
         return plan_text(self)
 
 
 def plan(
+    *rates: Number,
     p_a: Number | None = None,
     p_b: Number | None = None,
-    *,
     power: Number | None = None,
     n_a: int | str | None = None,
     n_b: int | str | None = None,
     ratio: Number | None = None,
-    rule: str | None = None,
-    alternative: str = "two-sided",
+    rule: RuleName | PairedRuleName | None = None,
+    alternative: Alternative = "two-sided",
     alpha: Number = 0.05,
     paired: bool = False,
     discordant: Number | None = None,
@@ -54,8 +101,8 @@ def plan(
 
     Parameters
     ----------
-    p_a, p_b : float or str
-        The true success rates that you suppose.
+    *rates, p_a, p_b : float or str
+        The true success rates that you suppose, by position or by name.
     power : float or str, optional
         The chance of a verdict that you want. The default is 0.8.
     n_a, n_b : int, optional
@@ -69,12 +116,18 @@ def plan(
     discordant : float or str, optional
         The chance that a pair disagrees. The default supposes its two runs independent.
     threads : int, optional
+        The default is one for each core.
 
     Returns
     -------
     Plan
         With `n_a`, `n_b` and `power`. A search for the runs adds `first_n_a`, `first_n_b`,
         `first_power` and `checked_to`; one for the rates adds `above` and `below`.
+
+    Raises
+    ------
+    InputError
+        If the options ask none of the three questions, or the runs needed are past the limit.
 
     Examples
     --------
@@ -85,8 +138,7 @@ def plan(
     0.471
     """
     request = PlanRequest.checked(
-        p_a=p_a,
-        p_b=p_b,
+        rates=parse_rates(rates, p_a, p_b),
         power=power,
         n_a=n_a,
         n_b=n_b,
@@ -102,7 +154,7 @@ def plan(
 
 def _answer(request: PlanRequest, threads: int) -> Plan:
     p_a, sizes = request.p_a, request.sizes
-    test = request.rule, request.design.alternative, float(request.design.alpha)
+    test = request.design.rule, request.design.alternative, float(request.design.alpha)
     asked = Plan(*test, p_a, request.p_b, request.target, request.discordant_share, *sizes or ())
     if sizes and p_a is None:
         above, below = (request.detectable(sizes, side) for side in ("greater", "less"))

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 
 from tablegen.basics.inputs import decimal_text, percent_text
 from tablegen.basics.sides import side_name
+from tablegen.basics.significance import SignificanceTest
 
 if TYPE_CHECKING:
     from tablegen.two_rates.regions import Regions
-    from tablegen.two_rates.rule import Rule
 
 
-def rule_name(rule: "Rule") -> str:
+def rule_name(rule: SignificanceTest) -> str:
     return re.sub(r"\bmax S\b", "$max S$", rule.title)
 
 

@@ -1,5 +1,6 @@
 """The staircase of true size ≤ α with the greatest average power."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 
 import numpy as np
@@ -20,7 +21,8 @@ class _Optimal(Rule):
     def log_values(self, cells: np.ndarray, both: bool) -> np.ndarray:
         raise InputError("The rule optimal is a region and has no values. Use calibrated.")
 
-    def rejects(self, outcome: Outcome, alternative: str, alpha: Fraction) -> bool:
+    def rejects(self, counts: Sequence[int], alternative: str, alpha: Fraction) -> bool:
+        outcome = Outcome(*counts)
         if outcome.n_a != outcome.n_b:
             return super().rejects(outcome, alternative, alpha)
         # At equal sizes a one-sided region need not be its own mirror image.

@@ -1,0 +1,88 @@
+"""Counts that come as numbers, arrays or the columns of a frame."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tablegen.basics.errors import InputError
+
+
+class Cells(NamedTuple):
+    """A row of counts for each entry of the broadcast arguments."""
+
+    rows: np.ndarray
+    shape: tuple[int, ...] = ()
+    labels: Any = None  # the index of a pandas column
+
+
+def broadcast_counts(
+    given: Mapping[str, Any],
+    check: Callable[..., Sequence[int]],
+    is_sound: Callable[..., np.ndarray],
+) -> Cells:
+    """`check` reads one row, or says what is wrong with it. `is_sound` screens whole columns."""
+    if all(isinstance(x, int | str) or _is_scalar(x) for x in given.values()):
+        return Cells(np.array([check(*given.values())], np.int64))
+    arrays = {name: _numbers(values, name) for name, values in given.items()}
+    try:
+        columns = np.broadcast_arrays(*arrays.values())
+    except ValueError:
+        shapes = ", ".join(f"{name} {array.shape}" for name, array in arrays.items())
+        raise InputError(f"These shapes do not broadcast: {shapes}.") from None
+    shape = columns[0].shape
+    labels = _labels(given, shape)
+    sound = is_sound(*columns)
+    for array in arrays.values():
+        sound &= array >= 0 if array.dtype.kind != "f" else (array >= 0) & (array == array.round())
+    if not sound.all():
+        place = np.unravel_index(sound.argmin(), shape)
+        index = ", ".join(map(str, place)) if labels is None else repr(labels.tolist()[place[0]])
+        try:
+            check(*(str(column[place]).removesuffix(".0") for column in columns))
+        except InputError as error:
+            raise InputError(f"At index {index}: {error}") from None
+    rows = np.stack(columns, axis=-1, dtype=np.int64, casting="unsafe")
+    return Cells(rows.reshape(-1, len(columns)), shape, labels)
+
+
+def _is_scalar(value: object) -> bool:
+    return not isinstance(value, list | tuple) and np.ndim(value) == 0  # type: ignore[arg-type]
+
+
+def _numbers(values: Any, name: str) -> np.ndarray:
+    try:
+        if np.ma.is_masked(values):
+            return values.astype(float).filled(np.nan)
+        array = np.asarray(values)
+        if array.dtype.kind in "OUS":
+            return np.array([*map(_number, array.ravel().tolist())]).reshape(array.shape)
+        if array.dtype.kind in "iuf":
+            return array
+    except ValueError:
+        pass
+    raise InputError(f"{name} must be a count or an array of counts, not {str(values)[:40]!r}.")
+
+
+def _number(value: Any) -> float:
+    try:
+        return float(value)
+    except (TypeError, ValueError, OverflowError):
+        return np.nan
+
+
+def _labels(given: Mapping[str, Any], shape: tuple[int, ...]) -> Any:
+    """pandas matches rows by label and numpy by place, so the two must come to the same."""
+    indexes = {
+        name: values.index
+        for name, values in given.items()
+        if hasattr(values, "iloc") and values.shape == shape
+    }
+    first = next(iter(indexes), None)
+    for name, index in indexes.items():
+        if not index.equals(indexes[str(first)]):
+            raise InputError(
+                f"{first} and {name} have different indexes. Align them or, to match their rows "
+                "by position, pass .to_numpy()."
+            )
+    return indexes[first] if first and len(shape) == 1 else None
