@@ -9,6 +9,7 @@ _FIGURES = {
     "size": "plot_two_rates:size",
     "power": "plot_two_rates:power",
     "s": "plot_two_rates:s",
+    "stopping": "stopping:plot",
     "posterior": "plot_efficiency:posterior",
     "belt": "plot_efficiency:belt",
     "coverage": "plot_efficiency:coverage",

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from tablegen.cli.options import alpha_option, option
-from tablegen.cli.output import Output, output_options
+from tablegen.cli.output import Output, figure_option, output_options
 
 
 def _table_options(command: Any) -> Any:
@@ -36,3 +36,22 @@ def table(output: Output, **options: Any) -> None:
     import tablegen
 
     output.write(tablegen.stopping_table(**options))
+
+
+@click.command("stopping")
+@click.argument("a", metavar="[A B]", default="")
+@click.argument("b", metavar="", default="")
+@_table_options
+@figure_option
+def plot(**options: Any) -> Any:
+    """A stopping table's boundaries, with your path on them.
+
+    A and B are each method's runs in order, 1 for a success and 0 for a failure.
+
+    \b
+    Example:
+      tablegen plot stopping 1110111111 0100010000 --n 30 -o path.pdf
+    """
+    from tablegen.plots.stopping import stopping_figure
+
+    return stopping_figure(**options)
