@@ -148,7 +148,7 @@ class LowerLimit:
     def _exceeds(self, region: np.ndarray, angle: float, share: float = 1.0) -> bool:
         """False only if the size is proved to be at most this share of α."""
         level, line = self._log_alpha + log(share), self.lines.line(angle)
-        return log_size(region, self.seen.n_b, line, level, level + 1e-14) > level
+        return log_size(region, self.seen.n_b, line, level, level + CLOSE) > level
 
     def _as_extreme(self, kind: int, others: Line, own: Line) -> np.ndarray:
         value = statistic(kind, *self.seen, own)

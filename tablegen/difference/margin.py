@@ -94,8 +94,8 @@ class Margin:
     def _bracket(self, n_a: int, n_b: int, alpha: Fraction) -> tuple[np.ndarray, np.ndarray]:
         """A staircase that holds the level, and one near it that does not."""
         z = NormalDist().inv_cdf(float(alpha))
-        # In large samples, max S is the square of the normal tail at z / √2.
-        value = z if self.kind == MINUS_Z else 2 * log(NormalDist().cdf(z / 2**0.5))
+        # A first guess: in large samples, the p-value is about 2 + 0.9 |z| times max S.
+        value = z if self.kind == MINUS_Z else log(alpha) - log(2 - 0.9 * z)
         step = (1 if self.kind == MINUS_Z else -z + 1) * min(n_a, n_b) ** -0.5
         found: dict[bool, np.ndarray] = {}
         while len(found) < 2:
