@@ -4,8 +4,13 @@ from tablegen.basics.errors import InputError as InputError
 from tablegen.comparison.results.compare import compare as compare
 from tablegen.comparison.results.compare import compare_paired as compare_paired
 from tablegen.comparison.results.comparison import Comparison as Comparison
-from tablegen.one_rate.efficiency import efficiency as efficiency
-from tablegen.one_rate.results.interval_table import efficiency_table as efficiency_table
+from tablegen.one_rate.results.binomial_table import BinomialTable as BinomialTable
+from tablegen.one_rate.results.binomial_table import binomial_table as binomial_table
+from tablegen.one_rate.results.efficiency import Efficiency as Efficiency
+from tablegen.one_rate.results.efficiency import efficiency as efficiency
+from tablegen.one_rate.results.efficiency_table import EfficiencyTable as EfficiencyTable
+from tablegen.one_rate.results.efficiency_table import efficiency_table as efficiency_table
+from tablegen.one_rate.results.rate import Rate as Rate
 from tablegen.one_rate.results.rate import rate as rate
 from tablegen.paired.results.mcnemar_table import McNemarTable as McNemarTable
 from tablegen.paired.results.mcnemar_table import mcnemar_table as mcnemar_table

@@ -45,6 +45,12 @@ EXAMPLES = {
     "paired stopping table": lambda: tablegen.stopping_table(12, paired=True),
     # reports
     # one rate
+    "rate": lambda: tablegen.rate(3, 10),
+    "rate against": lambda: tablegen.rate(3, 10, against="1/6", alternative="greater"),
+    "efficiency": lambda: tablegen.efficiency([0, 3, 0], [5, 4, 0]),
+    "weighted": lambda: tablegen.efficiency(1.5, 4, sumw2=(1, 3)),
+    "efficiency table": lambda: tablegen.efficiency_table("1-4"),
+    "binomial table": lambda: tablegen.binomial_table("4-9"),
     # two means
     "t": lambda: tablegen.t_table("1-3,inf"),
     "chi2": lambda: tablegen.chi2_table("1-3"),

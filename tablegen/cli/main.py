@@ -21,7 +21,7 @@ _COMMANDS = {
     "values": "values:values",
     "report": "report:report",
     "plan": "plan:plan",
-    "rate": "rate:rate",
+    "rate": "one_rate:rate",
     "means": "means:means",
     "plot": "plot:plot",
     "build": "build:build",

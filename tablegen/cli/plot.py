@@ -10,10 +10,11 @@ _FIGURES = {
     "power": "plot_two_rates:power",
     "s": "plot_two_rates:s",
     "stopping": "stopping:plot",
-    "posterior": "plot_efficiency:posterior",
-    "belt": "plot_efficiency:belt",
-    "coverage": "plot_efficiency:coverage",
-    "toy": "plot_efficiency:toy",
+    "efficiency": "one_rate:by_bin",
+    "posterior": "one_rate:posterior",
+    "belt": "one_rate:belt",
+    "coverage": "one_rate:coverage",
+    "toy": "one_rate:toy",
     "best": "means:plot_best",
 }
 

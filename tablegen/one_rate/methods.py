@@ -1,14 +1,18 @@
 """The interval methods. A new one is a function and a line in `METHODS`."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial, wraps
+from typing import Literal
 
 import numpy as np
 
-from tablegen.basics.errors import InputError, choose
+from tablegen.basics.errors import InputError, choose, option
 from tablegen.basics.inputs import Number
+from tablegen.basics.sides import Alternative
 from tablegen.basics.work import with_progress
+from tablegen.numerics.beta import quantiles
+from tablegen.one_rate import belts
 from tablegen.one_rate.settings import (
     UNIFORM,
     Level,
@@ -18,39 +22,51 @@ from tablegen.one_rate.settings import (
     parse_level,
     parse_prior,
 )
+from tablegen.one_rate.shortest import shortest_ends
 
+MethodName = Literal[
+    "clopper-pearson",
+    "blaker",
+    "feldman-cousins",
+    "mid-p",
+    "wilson",
+    "agresti-coull",
+    "wald",
+    "shortest",
+    "central",
+]
 Limits = tuple[np.ndarray, np.ndarray]
 Solver = Callable[[np.ndarray, np.ndarray, Level, Prior], Limits]
 
 _BATCH = 1 << 15  # small enough to stay in cache, and for Ctrl-C to be heard
 
 
+def around(centre: np.ndarray, half: np.ndarray) -> Limits:
+    return np.maximum(centre - half, 0.0), np.minimum(centre + half, 1.0)
+
+
 def _wald(k: np.ndarray, n: np.ndarray, level: Level, prior: Prior) -> Limits:
     trials = np.maximum(n, 1)
     estimate = k / trials
-    half = np.where(n > 0, level.z * np.sqrt(estimate * (n - k)) / trials, 1.0)
-    return np.maximum(estimate - half, 0.0), np.minimum(estimate + half, 1.0)
+    return around(estimate, np.where(n > 0, level.z * np.sqrt(estimate * (n - k)) / trials, 1.0))
 
 
 def _agresti_coull(k: np.ndarray, n: np.ndarray, level: Level, prior: Prior) -> Limits:
     added = level.z**2
     total = n + added
     centre = (k + added / 2) / total
-    half = level.z * np.sqrt(centre * (n - k + added / 2)) / total
-    lower, upper = np.maximum(centre - half, 0.0), np.minimum(centre + half, 1.0)
+    lower, upper = around(centre, level.z * np.sqrt(centre * (n - k + added / 2)) / total)
     return np.where(k > 0, lower, 0.0), np.where(k < n, upper, 1.0)
 
 
 def _wilson(k: np.ndarray, n: np.ndarray, level: Level, prior: Prior) -> Limits:
-    z, estimate = level.z, k / np.maximum(n, 1)
+    z, estimate = level.z, k / np.where(n > 0, n, 1)
     far = k + z * z / 2 + z * np.sqrt(estimate * (n - k) + z * z / 4)
     # The lower root comes from the product of the two, which avoids a cancellation.
     return k * estimate / far, np.where(k < n, np.minimum(far / (n + z * z), 1.0), 1.0)
 
 
 def _quantiles(a: np.ndarray, b: np.ndarray, mass: float) -> np.ndarray:
-    from tablegen.numerics.beta import quantiles
-
     out = np.empty(len(a))
     quantiles(a, b, mass, normal_deviate(mass), out)
     return out
@@ -66,8 +82,6 @@ def _central(k: np.ndarray, n: np.ndarray, level: Level, prior: Prior) -> Limits
 
 
 def _shortest(k: np.ndarray, n: np.ndarray, level: Level, prior: Prior) -> Limits:
-    from tablegen.one_rate.shortest import shortest_ends
-
     a, b = k + prior.a, n - k + prior.b
     lower, upper = np.full(len(k), -np.inf), np.full(len(k), np.inf)
     shortest_ends(a, b, level.alpha, level.z, lower, upper)
@@ -81,12 +95,12 @@ def _shortest(k: np.ndarray, n: np.ndarray, level: Level, prior: Prior) -> Limit
     return lower, upper
 
 
-def _belt(name: str, k: np.ndarray, n: np.ndarray, level: Level, prior: Prior) -> Limits:
-    from tablegen.one_rate import belts
-
+def _belt(
+    lower_limits: Callable[..., None], k: np.ndarray, n: np.ndarray, level: Level, prior: Prior
+) -> Limits:
     lower, mirrored = np.full((2, len(k)), -np.inf)
-    getattr(belts, name)(k, n, level.alpha, level.z, lower)
-    getattr(belts, name)(n - k, n, level.alpha, level.z, mirrored)
+    lower_limits(k, n, level.alpha, level.z, lower)
+    lower_limits(n - k, n, level.alpha, level.z, mirrored)
     return lower, -mirrored
 
 
@@ -124,7 +138,7 @@ def _distinct(k: np.ndarray, n: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.
     """The distinct cells and each cell's place among them, where they are dense enough to pay."""
     least, width = n.min(), k.max() + 1
     slots = (n.max() - least + 1) * width
-    if slots > 16 * len(k):
+    if slots > 16 * len(k) or (np.rint(k) != k).any() or (np.rint(n) != n).any():
         return k, n, np.arange(len(k))
     keys = ((n - least) * width + k).astype(np.intp)
     seen = np.zeros(int(slots), bool)
@@ -142,20 +156,23 @@ class Method:
     solve: Solver
     holds_level: bool = False
     bayesian: bool = False
+    takes_weights: bool = False  # its counts need not be whole
 
 
-METHODS = {
+METHODS: dict[MethodName, Method] = {
     "clopper-pearson": Method("Clopper–Pearson", _searched(_clopper_pearson), holds_level=True),
-    "blaker": Method("Blaker", _searched(partial(_belt, "blaker")), holds_level=True),
+    "blaker": Method("Blaker", _searched(partial(_belt, belts.blaker)), holds_level=True),
     "feldman-cousins": Method(
-        "Feldman–Cousins", _searched(partial(_belt, "feldman_cousins")), holds_level=True
+        "Feldman–Cousins", _searched(partial(_belt, belts.feldman_cousins)), holds_level=True
     ),
-    "mid-p": Method("Mid-p", _searched(partial(_belt, "mid_p"))),
-    "wilson": Method("Wilson", partial(_in_batches, _wilson)),
+    "mid-p": Method("Mid-p", _searched(partial(_belt, belts.mid_p))),
+    "wilson": Method("Wilson", partial(_in_batches, _wilson), takes_weights=True),
     "agresti-coull": Method("Agresti–Coull", partial(_in_batches, _agresti_coull)),
-    "wald": Method("Wald", partial(_in_batches, _wald)),
-    "shortest": Method("Shortest posterior", _searched(_shortest), bayesian=True),
-    "central": Method("Central posterior", _searched(_central), bayesian=True),
+    "wald": Method("Wald", partial(_in_batches, _wald), takes_weights=True),
+    "shortest": Method(
+        "Shortest posterior", _searched(_shortest), bayesian=True, takes_weights=True
+    ),
+    "central": Method("Central posterior", _searched(_central), bayesian=True, takes_weights=True),
 }
 
 
@@ -163,9 +180,10 @@ METHODS = {
 class Recipe:
     """A method with its level and prior: all that turns counts into limits."""
 
-    name: str
+    name: MethodName
     level: Level
     prior: Prior = UNIFORM
+    alternative: Alternative = "two-sided"  # or one limit of an equal-tailed method
 
     @property
     def method(self) -> Method:
@@ -183,7 +201,13 @@ class Recipe:
     def limits(self, k: np.ndarray, n: np.ndarray) -> Limits:
         """The limits for checked float counts of one shape."""
         prior = self.prior if self.method.bayesian else UNIFORM
-        lower, upper = self.method.solve(k.flatten(), n.flatten(), self.level, prior)
+        both = self.alternative == "two-sided"
+        level = self.level if both else replace(self.level, alpha=2 * self.level.alpha)
+        lower, upper = self.method.solve(k.flatten(), n.flatten(), level, prior)
+        if self.alternative == "less":
+            lower[:] = 0
+        elif self.alternative == "greater":
+            upper[:] = 1
         return lower.reshape(k.shape), upper.reshape(k.shape)
 
     def interval(self, k: int, n: int) -> tuple[float, float]:
@@ -205,7 +229,7 @@ def parse_recipes(methods: Iterable[str], level: Number, prior: PriorLike) -> tu
     recipes = tuple(Recipe(name, parse_level(level), parse_prior(prior)) for name in names)
     if recipes[0].prior != UNIFORM and not any(recipe.method.bayesian for recipe in recipes):
         raise InputError(
-            f"{recipes[0].name} uses no prior. Leave the prior out, or choose the method "
-            "shortest or central."
+            f"{recipes[0].name} uses no prior. Leave {option('prior')} out, or choose "
+            f"{option('method', 'shortest')} or {option('method', 'central')}."
         )
     return recipes

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from tablegen.basics.errors import InputError
+from tablegen.basics.errors import InputError, option
 from tablegen.basics.inputs import (
     Number,
     decimal_text,
@@ -95,7 +95,7 @@ def _parse_level(text: str) -> Level:
     elif 0 < number < 0.5:
         mend = f"For alpha = {decimal_text(number)}, write {decimal_text(1 - number)}."
     raise InputError(
-        f"level must be at least 50% and short of 100% (8 sigma at most), but is {text}. {mend}"
+        f"A level must be at least 50% and short of 100% (8 sigma at most), but is {text}. {mend}"
     )
 
 
@@ -122,23 +122,29 @@ def parse_prior(prior: PriorLike) -> Prior:
 
 def parse_counts(k: Any, n: Any) -> tuple[np.ndarray, np.ndarray]:
     """Whole counts with 0 ≤ k ≤ n, as floats of one shape. A masked bin counts as empty."""
-    successes, trials = _numbers(k, "k"), _numbers(n, "n")
-    if successes.shape != trials.shape:
-        try:
-            successes, trials = np.broadcast_arrays(successes, trials)
-        except ValueError:
-            raise InputError(
-                f"k has shape {successes.shape} and n has shape {trials.shape}. Give one n for "
-                "each k, or one n for all."
-            ) from None
-    if hasattr(k, "filled") or hasattr(n, "filled"):
-        masked = np.ma.getmaskarray(k) | np.ma.getmaskarray(n)
-        successes, trials = np.where(masked, 0.0, successes), np.where(masked, 0.0, trials)
+    successes, trials = aligned(k=k, n=n)
     whole = (np.rint(successes) == successes) & (np.rint(trials) == trials)
     sound = whole & (successes >= 0) & (successes <= trials) & (trials <= MOST_TRIALS)
     if not sound.all():
-        raise InputError(_first_fault(successes, trials, ~sound))
+        raise InputError(_fault(*first_bin(successes, trials, ~sound)))
     return successes, trials
+
+
+def aligned(**named: Any) -> list[np.ndarray]:
+    """The arrays as floats of one shape, with 0 in each bin that any of them masks."""
+    arrays = [_numbers(values, name) for name, values in named.items()]
+    if len({each.shape for each in arrays}) > 1:
+        try:
+            arrays = list(np.broadcast_arrays(*arrays))
+        except ValueError:
+            shapes = (f"{name} has shape {x.shape}" for name, x in zip(named, arrays, strict=True))
+            raise InputError(
+                f"{' and '.join(shapes)}. Give one n for each k, or one n for all."
+            ) from None
+    for values in named.values():
+        if hasattr(values, "filled"):
+            arrays = [np.where(np.ma.getmaskarray(values), 0.0, each) for each in arrays]
+    return arrays
 
 
 def _numbers(values: Any, name: str) -> np.ndarray:
@@ -150,7 +156,10 @@ def _numbers(values: Any, name: str) -> np.ndarray:
     raise InputError(f"{name} must be a count or an array of counts, not {str(values)[:40]!r}.")
 
 
-def _first_fault(successes: np.ndarray, trials: np.ndarray, faulty: np.ndarray) -> str:
+def first_bin(
+    successes: np.ndarray, trials: np.ndarray, faulty: np.ndarray
+) -> tuple[str, float, float]:
+    """The first faulty bin: as a message names it, and its two counts."""
     index = np.unravel_index(faulty.argmax(), faulty.shape)
     k, n = float(successes[index]), float(trials[index])
     subject = "/".join(repr(count).removesuffix(".0") for count in (k, n))
@@ -158,12 +167,16 @@ def _first_fault(successes: np.ndarray, trials: np.ndarray, faulty: np.ndarray) 
         others = int(faulty.sum()) - 1
         subject += f" at index {', '.join(map(str, index))}"
         subject += f" (the first of {others + 1:,} faulty bins)" if others else ""
+    return subject, k, n
+
+
+def _fault(subject: str, k: float, n: float) -> str:
     if not np.isfinite([k, n]).all():
         return f"{subject} has a missing or infinite count. Give an empty bin as 0 of 0."
     if min(k, n) < 0 or not (k.is_integer() and n.is_integer()):
         return (
-            f"{subject} has a {'negative' if min(k, n) < 0 else 'fractional'} count. These "
-            "intervals do not hold for weighted or scaled entries: give the unweighted counts."
+            f"{subject} has a {'negative' if min(k, n) < 0 else 'fractional'} count. For weighted "
+            f"events, give the sums of the squared weights too, in {option('sumw2')}."
         )
     if k > n:
         return f"{subject} has more successes than runs. Give the successes first."

@@ -1,12 +1,15 @@
-"""What is reported of a rate: its posterior, its errors, and intervals with their coverage."""
+"""What is reported of a rate: its posterior, its errors, its intervals, and perhaps a test."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
-from math import exp, sqrt
+from math import exp, nextafter, sqrt
 
 import numpy as np
 
+from tablegen.basics.digits import true_to_verdict
 from tablegen.numerics.beta import log_weight
+from tablegen.one_rate.binomial_test import BinomialTest
 from tablegen.one_rate.coverage import least_coverage
 from tablegen.one_rate.methods import Recipe
 from tablegen.one_rate.settings import Prior
@@ -55,10 +58,39 @@ class Interval:
 
 
 @dataclass(frozen=True)
+class Decision:
+    """The test at the level, and on the side, of the interval that goes with it."""
+
+    test: BinomialTest
+    alpha: Fraction
+    log_pvalue: float
+    significant: bool
+
+    @classmethod
+    def of(cls, test: BinomialTest, k: int, n: int, recipe: Recipe) -> "Decision":
+        alpha, side = Fraction(str(recipe.level.alpha)), recipe.alternative
+        return cls(test, alpha, test.log_pvalue(k, n, side), test.rejects(k, n, side, alpha))
+
+    @property
+    def pvalue(self) -> float:
+        return true_to_verdict(self.log_pvalue, self.alpha, self.significant)
+
+    def agreeing(self, lower: float, upper: float, estimate: float) -> tuple[float, float]:
+        """The limits, kept on their exact side of the rate where rounding could cross it."""
+        rate = float(self.test.rate)
+        if not self.significant:
+            return min(lower, rate), max(upper, rate)
+        if estimate > rate:
+            return max(lower, nextafter(rate, 1)), upper
+        return lower, min(upper, nextafter(rate, 0))
+
+
+@dataclass(frozen=True)
 class Summary:
     k: int
     n: int
     recipes: tuple[Recipe, ...]  # with one level and one prior
+    decision: Decision | None = None
 
     @property
     def estimate(self) -> float:
@@ -81,8 +113,8 @@ class Summary:
         return {recipe.name: self._interval(recipe) for recipe in self.recipes}
 
     def _interval(self, recipe: Recipe) -> Interval:
-        if self.n > MOST_TRIALS_FOR_COVERAGE:
-            return Interval(recipe, *recipe.interval(self.k, self.n), None)
-        lower, upper = recipe.belt(self.n)
-        least = least_coverage(lower, upper)
-        return Interval(recipe, float(lower[self.k]), float(upper[self.k]), least)
+        lower, upper = recipe.interval(self.k, self.n)
+        if self.decision:
+            lower, upper = self.decision.agreeing(lower, upper, self.estimate)
+        least = least_coverage(*recipe.belt(self.n)) if self.n <= MOST_TRIALS_FOR_COVERAGE else None
+        return Interval(recipe, lower, upper, least)

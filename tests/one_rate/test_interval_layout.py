@@ -1,15 +1,18 @@
+from io import StringIO
+
 import numpy as np
+import pandas
 import pytest
 
 from tablegen import efficiency, efficiency_table, rate
 from tablegen.one_rate.methods import METHODS
-from tablegen.one_rate.results.limit_digits import DOWN, UP, fixed, significant
+from tablegen.one_rate.results.limits import DOWN, UP, fixed, significant
 
 
 @pytest.mark.parametrize("method", METHODS)
 def test_printed_limits_round_outwards_by_less_than_a_digit(method):
     table = efficiency_table("1-20", method)
-    frame = table.to_frame()
+    frame = pandas.read_csv(StringIO(table.to_csv()))
     exact = efficiency(frame.k, frame.n, method)
     printed = np.array([row[2:] for block in table.tables()[0].blocks for row in block.rows], float)
     for (lower, upper), digit in ((printed.T, 1e-4), ((frame.lower, frame.upper), 1e-8)):

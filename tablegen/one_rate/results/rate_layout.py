@@ -1,20 +1,25 @@
 """One rate on the page: its intervals, then its errors."""
 
+from fractions import Fraction
 from math import floor, log10
 
 import numpy as np
 
+from tablegen.basics.digits import value_text
+from tablegen.basics.inputs import percent_text
+from tablegen.basics.sides import side_name
+from tablegen.one_rate.coverage import slack
 from tablegen.one_rate.results.interval_layout import ESTIMATE, LEAST_COVERAGE, K
-from tablegen.one_rate.results.limit_digits import DOWN, UP, coverage_text, fixed, significant
-from tablegen.one_rate.summary import MOST_TRIALS_FOR_COVERAGE, Interval, Summary
+from tablegen.one_rate.results.limits import DOWN, UP, coverage_text, fixed, significant
+from tablegen.one_rate.summary import MOST_TRIALS_FOR_COVERAGE, Decision, Interval, Summary
 from tablegen.tables.model import Block, Math, Table, Text
+from tablegen.tables.prose import prose
 
 _TINY = 1e-4  # below this, leading zeros are harder to count than an exponent is to read
 
 
 def decimals(summary: Summary) -> int:
-    """Enough to show three digits of the uncertainty."""
-    return min(max(4, 2 - floor(log10(summary.posterior.deviation))), 15)
+    return min(max(4, _last_place(summary)), 15)
 
 
 def rate_table(summary: Summary) -> Table:
@@ -25,16 +30,34 @@ def rate_table(summary: Summary) -> Table:
     notes: list[Text] = [meaning]
     if summary.k in (0, summary.n):
         notes.append(_why_the_error_fails(summary))
+    kind = "Intervals"
+    if summary.decision:
+        kind = f"{side_name(summary.recipes[0].alternative).capitalize()} interval"
     header = ("Method", "Lower", "Upper", "Least coverage")
     rows = tuple(_interval_row(summary, interval) for interval in summary.intervals.values())
     return Table(
         title=(f"The rate {summary.k}/{summary.n} = ", _number(summary, summary.estimate)),
+        caption=_verdict(summary, summary.decision) if summary.decision else "",
         blocks=(
-            Block(header, rows, f"Intervals at {level}, rounded outwards", align="lllr"),
+            Block(header, rows, f"{kind} at {level}, rounded outwards", align="lllr"),
             _errors(summary),
         ),
         notes=tuple(notes),
         label=f"rate-{summary.k}-of-{summary.n}",
+    )
+
+
+def _verdict(summary: Summary, decision: Decision) -> Text:
+    side, value = summary.recipes[0].alternative, decision.test.rate_text
+    p = value_text(decision.log_pvalue, decision.alpha, decision.significant)
+    test = f"(exact binomial test, {side_name(side)}, $p = {p}$)"
+    level = percent_text(decision.alpha)
+    if decision.significant:
+        claim = "above" if Fraction(summary.k, summary.n) > decision.test.rate else "below"
+        return prose(f"Significant at {level}: the rate is {claim} {value} {test}.")
+    claim = {"two-sided": "differs from", "greater": "is above", "less": "is below"}[side]
+    return prose(
+        f"Undecided at {level}: the data do not show that the rate {claim} {value} {test}."
     )
 
 
@@ -97,4 +120,16 @@ def _scientific(value: float, digits: int) -> Math:
 
 def _digits(summary: Summary, value: float) -> int:
     """Three, or more where the uncertainty is smaller than the value."""
-    return max(3, 3 + floor(log10(value)) - floor(log10(summary.posterior.deviation)))
+    return max(3, 1 + floor(log10(value)) + _last_place(summary))
+
+
+def _last_place(summary: Summary) -> int:
+    """Enough for three digits of the uncertainty, and to keep a rejected value outside."""
+    place = 2 - floor(log10(summary.posterior.deviation))
+    if summary.decision and summary.decision.significant:
+        (interval,), rate = summary.intervals.values(), float(summary.decision.test.rate)
+        gap = max(interval.lower - rate, rate - interval.upper)
+        # Any closer, and p equals the level: the value is the limit itself.
+        if gap > slack(np.array(rate)):
+            return max(place, -floor(log10(gap)))
+    return place

@@ -6,7 +6,7 @@ from typing import Any
 from tablegen.basics.work import with_progress
 from tablegen.one_rate.coverage import least_coverage
 from tablegen.one_rate.methods import METHODS, Recipe
-from tablegen.one_rate.results.limit_digits import DOWN, UP, coverage_text, fixed
+from tablegen.one_rate.results.limits import DOWN, UP, coverage_text, fixed
 from tablegen.one_rate.settings import parse_level
 
 LEVELS = {text: parse_level(text) for text in ("1sigma", "0.9", "0.95", "0.99")}

@@ -213,7 +213,7 @@ def report(
 
 
 def _interval(successes: Integers, runs: Integers) -> Limits:
-    from tablegen.one_rate.efficiency import efficiency
+    from tablegen.one_rate.results.efficiency import efficiency
 
     found = efficiency(successes, runs, "clopper-pearson", 0.95)
     return np.asarray(found.lower), np.asarray(found.upper)

@@ -40,6 +40,8 @@ def test_table_names_its_method_level_and_prior(run):
     "figure",
     [
         "posterior 0/10 3/1e9 --prior jeffreys",
+        "efficiency 2/40 0/0 50%/30 --edges -1,0,2,5 --xlabel $x",
+        "efficiency 3.5/12 10/15 --sumw2 2.1/9.6,20/25",
         "belt --n 5 --method wald,blaker",
         "coverage --n 5 --method wald,central,wilson",
         "toy --experiments 1e3 --p 0,50%",
@@ -58,6 +60,7 @@ def test_figures_are_written(run, tmp_path, figure):
         ("rate 9/10 --level 95", "write 0.95"),
         ("table efficiency --prior jeffreys", "uses no prior"),
         ("plot toy --p 2 -o toy.png", "between 0 and 1"),
+        ("plot efficiency 1/2 --edges 0,a -o a.png", "2 rising numbers in --edges"),
         ("plot belt -o belt.gif", ".png"),
     ],
 )
