@@ -14,7 +14,7 @@ PYTHON ?= $(if $(WINDOWS),python,python3)
 BIN := .venv/$(if $(WINDOWS),Scripts,bin)
 PIP := $(BIN)/pip$(if $(WINDOWS),.exe)
 
-.PHONY: tables $(SETS) pdf site test lint bench
+.PHONY: tables $(SETS) pdf site reference test lint bench
 
 tables: .venv/has-run
 	@$(BIN)/tablegen build tables --na "$(NA)" --nb "$(NB)" --alpha "$(ALPHA)" --out "$(OUT)"
@@ -28,6 +28,9 @@ pdf: .venv/has-run
 site: .venv/has-run
 	@if [ -f "$(OUT)/booklet.pdf" ]; then set -- --booklet "$(OUT)/booklet.pdf"; fi; \
 	$(BIN)/tablegen build site --verdicts "$(VERDICTS)" --values "$(VALUES)" --out "$(OUT)/site" "$$@"
+
+reference: .venv/has-dev
+	$(BIN)/python -m docs.reference
 
 test: .venv/has-dev
 	$(BIN)/pytest -n auto

@@ -1,11 +1,16 @@
+import csv
 import json
 import shlex
+from itertools import product
 
 import pytest
 
 import tablegen
 from tablegen.cli.main import cli
+from tablegen.tables.formats import FORMATS
 from tablegen.two_rates.rules import RULES
+from tests.printed import latex_grids, read_html, read_markdown
+from tests.two_rates.test_critical_layout import read_back
 
 
 @pytest.mark.parametrize(
@@ -107,9 +112,19 @@ def test_a_printed_pvalue_is_on_its_own_side_of_the_level(run):
 @pytest.mark.parametrize("name", RULES)
 def test_every_rule_reaches_every_format(run, pdflatex, name):
     sizes = ["--na", "4-6", "--nb", "5-6"]
-    for format in ("md", "csv", "html"):
-        ran = run("table", name, *sizes, "--format", format)
-        assert ran.code == 0 and len(ran.out) > 500
+    table = tablegen.critical_values(name, "4-6", "5-6")
+    expected = {
+        (n_a, n_b, a): b
+        for n_a, n_b in product((4, 5, 6), (5, 6))
+        for a, b in enumerate(table.b_max(n_a, n_b).tolist())
+    }
+    written = {x: run("table", name, *sizes, "--format", x).out for x in FORMATS if x != "pdf"}
+    for rows in (csv.DictReader(written["csv"].splitlines()), json.loads(written["json"])["rows"]):
+        found = {tuple(int(row[x]) for x in ("n_a", "n_b", "a")): int(row["b_max"]) for row in rows}
+        assert found == expected
+    printed = read_markdown(written["md"]).grids, read_html(written["html"]).grids
+    for grids in (*printed, latex_grids(written["tex"])):
+        assert read_back(grids, "blocks")[0] == {key: b for key, b in expected.items() if key[2]}
     assert ("size" in run("table", name, *sizes).out.split("\n|")[1]) != RULES[name].holds_level
     verdict = run("compare", "5/6", "1/5", "--rule", name, "--format", "tex").out
     assert pdflatex(run("table", name, *sizes, "--format", "tex").out + verdict).exists()
