@@ -30,6 +30,7 @@ class SignificanceTest(ABC):
     summary: str  # for --help
     holds_level: bool
     paired: bool = False
+    margin: Fraction = Fraction(0)  # if not 0, the claim is that A is no worse by more than this
     has_pvalue: bool = True
     value_name: str = "p"  # what `log_pvalues` gives; empty if nothing
     alternatives: tuple[str, ...] = ALTERNATIVES

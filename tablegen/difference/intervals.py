@@ -9,7 +9,7 @@ from tablegen.basics.errors import InputError, choose, option
 from tablegen.difference.approximate import newcombe_limit, score_limit
 from tablegen.difference.limits import LowerLimit
 from tablegen.difference.lines import DIFFERENCES, RATIOS, Lines
-from tablegen.difference.margin import Margin
+from tablegen.difference.margin import MarginRule
 from tablegen.numerics.noncentral import odds_ratio
 from tablegen.two_rates.outcomes import Outcome
 
@@ -26,7 +26,7 @@ class Interval(NamedTuple):
     estimate: float
     lower: float
     upper: float
-    method: str  # one of METHODS, or "score" or "conditional"
+    method: str  # one of METHODS, or "score", "conditional" or "melded"
 
     @property
     def is_exact(self) -> bool:
@@ -41,24 +41,7 @@ class IntervalRecipe:
     alternative: str = "two-sided"
     scale: Scale = "difference"
     method: IntervalMethod = "exact"
-    margin: Margin | None = None  # a test that the exact interval must agree with
-
-    @classmethod
-    def checked(
-        cls, alpha: Fraction, alternative: str, scale: str, method: str, margin: Margin | None
-    ) -> "IntervalRecipe":
-        on, by = choose(scale, SCALES, "scale"), choose(method, METHODS, "interval")
-        if by != "exact" and on != "difference" and (on, by) != ("ratio", "chan-zhang"):
-            raise InputError(
-                f"There is no {by} interval for the {on.replace('-', ' ')}. Leave out "
-                f"{option('interval')} to get the exact one."
-            )
-        if margin and on != "difference":
-            raise InputError(
-                f"A margin is a difference of rates. Leave out {option('scale', on)}, or "
-                f"{option('margin')}."
-            )
-        return cls(alpha, alternative, on, by, margin)
+    margin: MarginRule | None = None  # a test that the exact interval must agree with
 
     @property
     def tail(self) -> Fraction:
@@ -91,3 +74,19 @@ class IntervalRecipe:
         else:
             limit = newcombe_limit(seen, self.tail)
         return min(limit, lines.estimate(seen))
+
+
+def parse_convention(scale: str, method: str, has_margin: bool) -> tuple[Scale, IntervalMethod]:
+    """A scale and a method that go together."""
+    on, by = choose(scale, SCALES, "scale"), choose(method, METHODS, "interval")
+    if by != "exact" and on != "difference" and (on, by) != ("ratio", "chan-zhang"):
+        raise InputError(
+            f"There is no {by} interval for the {on.replace('-', ' ')}. Leave out "
+            f"{option('interval', by)} to get the exact one."
+        )
+    if has_margin and on != "difference":
+        raise InputError(
+            f"A margin is a difference of rates. Leave out {option('scale', on)} or "
+            f"{option('margin')}."
+        )
+    return on, by

@@ -15,14 +15,15 @@ from math import ceil, exp, floor, inf, log, nextafter, sqrt
 import numpy as np
 
 from tablegen.difference.line_size import log_size
-from tablegen.difference.lines import DIFFERENCES, RIGHT_ANGLE, Line, Lines, margin_angle
-from tablegen.difference.margin import Margin
+from tablegen.difference.lines import RIGHT_ANGLE, Line, Lines, margin_angle, margin_line
+from tablegen.difference.margin import MarginRule
 from tablegen.difference.orders import as_extreme, statistic
 from tablegen.numerics.supremum import CLOSE
 from tablegen.two_rates.kernels.statistics import MAX_S, MINUS_Z
 from tablegen.two_rates.outcomes import Outcome
-from tablegen.two_rates.regions import Regions
 from tablegen.two_rates.rules.calibrated import CALIBRATED
+from tablegen.two_rates.sweep import single_region
+from tablegen.two_rates.unconditional import UnconditionalRule
 
 # The angle between two knots, as a share of √(1/n_a + 1/n_b).
 SPACING = 1 / 8
@@ -45,14 +46,10 @@ class _Null:
 
 
 @lru_cache(maxsize=64)
-def _null(n_a: int, n_b: int, alpha: Fraction, margin: Margin | None) -> _Null:
-    if margin:
-        angle, region = margin_angle(margin.size), margin.region(n_a, n_b, alpha)
-        return _Null(float(margin.size), angle, margin.kind, margin.line, region)
-    regions = Regions(CALIBRATED, "greater", alpha, (n_a,), (n_b,), equal=False)
-    fewer, more = min(n_a, n_b), np.array([max(n_a, n_b)])
-    regions.put(fewer, more, CALIBRATED.rows(fewer, more, False, alpha))
-    return _Null(0.0, 0.0, MAX_S, DIFFERENCES.line(0.0), regions.b_max(n_a, n_b))
+def _null(n_a: int, n_b: int, alpha: Fraction, test: MarginRule | UnconditionalRule) -> _Null:
+    rejected = single_region(test, "greater", alpha, n_a, n_b).b_max(n_a, n_b)
+    margin = test.margin
+    return _Null(float(margin), margin_angle(margin), test.kind, margin_line(margin), rejected)
 
 
 @dataclass(frozen=True)
@@ -63,9 +60,9 @@ class LowerLimit:
     lines: Lines
     alpha: Fraction
 
-    def by_max_s(self, margin: Margin | None) -> float:
+    def by_max_s(self, margin: MarginRule | None) -> float:
         """The limit that agrees with `calibrated` and, before that, with the test of a margin."""
-        tests = (margin, None) if margin else (None,)
+        tests = (margin, CALIBRATED) if margin else (CALIBRATED,)
         nulls = [_null(self.seen.n_a, self.seen.n_b, self.alpha, test) for test in tests]
         angle = next(x for s in self._stretches(nulls) if (x := self._crossing(*s)) is not None)
         limit = self.lines.value(angle)

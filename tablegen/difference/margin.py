@@ -1,73 +1,120 @@
 """The exact test that A is no worse than B by more than a margin."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from math import log
 from statistics import NormalDist
+from typing import Self
 
 import numpy as np
 
 from tablegen.basics.errors import InputError, option
 from tablegen.basics.inputs import Number, decimal_text, parse_proportion
+from tablegen.basics.significance import Power, SignificanceTest
 from tablegen.difference.line_size import holds_level, log_size
 from tablegen.difference.lines import Line, margin_line
 from tablegen.difference.orders import as_extreme, statistic, statistics, tie_width
-from tablegen.numerics.supremum import CLOSE
 from tablegen.two_rates.kernels.statistics import MAX_S, MINUS_Z
-from tablegen.two_rates.outcomes import Outcome, as_cells
+from tablegen.two_rates.outcomes import Outcome, as_cells, oriented
+from tablegen.two_rates.rule import Rows, Rule, RuleName
 
-KINDS = {"calibrated": MAX_S, "barnard": MINUS_Z}
-MOST_RUNS = 100_000
+# The rules that take a margin, each with its order and its title.
+ORDERS: dict[RuleName, tuple[int, str]] = {
+    "calibrated": (MAX_S, "the calibrated max S test"),
+    "barnard": (MINUS_Z, "Barnard's test with the score z"),
+}
 # A margin any nearer to 0 or to 1 is lost in the rounding of the rates.
 _FINEST = Fraction(1, 10**9)
 
 
-@dataclass(frozen=True)
-class Margin:
-    """The one-sided test of p_a − p_b ≤ −`size`, in the order of one of `KINDS`."""
+@dataclass(frozen=True, kw_only=True)
+class MarginRule(Rule):
+    """The test of p_a − p_b ≤ −margin or, for "less", of p_b − p_a ≤ −margin.
 
-    rule: str
-    size: Fraction
+    Two-sided is the test for A at α/2, as the lower limit of a two-sided interval is.
+    """
+
+    kind: int
+    summary: str = "Whether A is no worse than B by more than a margin."
+    holds_level: bool = True
+    most_runs: int = 100_000
+    most_planned: int = 5_000
+    batch: int = 3_000
 
     @classmethod
-    def checked(cls, rule: str, margin: Number) -> "Margin":
+    def checked(cls, rule: SignificanceTest, margin: Number) -> Self:
         size = parse_margin(margin)
-        if rule not in KINDS:
+        if not isinstance(rule, Rule) or rule.name not in ORDERS:
             raise InputError(
-                f"The rule {rule} has no test with a margin. Use {' or '.join(KINDS)}, or leave "
-                f"out {option('margin')}."
+                f"The rule {rule.name} has no test with a margin. Use {' or '.join(ORDERS)}, or "
+                f"leave out {option('margin')}."
             )
-        return cls(rule, size)
-
-    @property
-    def kind(self) -> int:
-        return KINDS[self.rule]
+        kind, title = ORDERS[rule.name]
+        return cls(name=rule.name, title=title, kind=kind, margin=size)
 
     @cached_property
     def line(self) -> Line:
-        return margin_line(self.size)
+        return margin_line(self.margin)
 
-    def log_pvalue(self, seen: Outcome) -> float:
+    def reduced(self, cells: np.ndarray, alternative: str) -> tuple[np.ndarray, str]:
+        return oriented(cells, _side(alternative)), alternative.replace("less", "greater")
+
+    def log_pvalues(self, cells: np.ndarray, alternative: str) -> np.ndarray:
+        logs = self.log_values(oriented(cells, _side(alternative)), False)
+        return np.minimum(logs + log(2) * (alternative == "two-sided"), 0.0)
+
+    def log_values(self, cells: np.ndarray, both: bool) -> np.ndarray:
+        return np.array([self._log_pvalue(Outcome(*row)) for row in cells.tolist()])
+
+    def may_reject(self, cells: np.ndarray, alternative: str) -> np.ndarray:
+        """No verdict comes from trailing by the margin or more."""
+        a, n_a, b, n_b = oriented(cells, _side(alternative)).T
+        return b <= self._last_within(a, n_a, n_b)
+
+    def rejects(self, counts: Sequence[int], alternative: str, alpha: Fraction) -> bool:
+        seen = Outcome(*counts).facing(_side(alternative)).canonical()
+        within = bool(self.may_reject(seen.row(), "greater")[0])
+        return within and self.settle(seen, *self.side(alternative, alpha))
+
+    def settle(self, outcome: Outcome, both: bool, alpha: Fraction) -> bool:
+        return holds_level(self._as_extreme(outcome), outcome.n_b, self.margin, alpha)
+
+    def rows(self, n_a: int, sizes_b: np.ndarray, both: bool, alpha: Fraction) -> Rows:
+        return Rows(np.array([self._region(n_a, n, alpha) for n in sizes_b.tolist()], np.int32))
+
+    def power_function(self, alternative: str, alpha: Fraction) -> Power:
+        return super().power_function(_side(alternative), self.side(alternative, alpha)[1])
+
+    def outcomes_per_job(self, runs: int) -> int:
+        return 1 + 40_000 // (runs + 20)
+
+    def check_runs(self, runs: int) -> None:
+        if runs > self.most_runs:
+            raise InputError(
+                f"{runs:,} runs is past the limit of {self.most_runs:,} a side for a test with a "
+                f"margin. Leave out {option('margin')}: the approximate interval shows how much "
+                "worse A may be."
+            )
+
+    def _log_pvalue(self, seen: Outcome) -> float:
         # The outcomes as extreme include the corner whose greatest chance is max S.
         floor = statistic(MAX_S, *seen, self.line)
         return log_size(self._as_extreme(seen), seen.n_b, self.line, floor, 0.0)
 
-    def rejects(self, seen: Outcome, alpha: Fraction, log_pvalue: float | None = None) -> bool:
-        """The exact verdict. The p-value, if it is known, mostly spares the work."""
-        if not self.is_within(seen):
-            return False
-        if log_pvalue is not None and abs(log_pvalue - log(alpha)) > CLOSE:
-            return log_pvalue < log(alpha)
-        return holds_level(self._as_extreme(seen), seen.n_b, self.size, alpha)
+    def _last_within(
+        self, a: np.ndarray, n_a: np.ndarray | int, n_b: np.ndarray | int
+    ) -> np.ndarray:
+        """The greatest b that A trails by less than the margin, in integers of any size."""
+        top, bottom = self.margin.as_integer_ratio()
+        runs = np.asarray(n_a, object)
+        last = ((a.astype(object) * bottom + runs * top) * n_b - 1) // (runs * bottom)
+        return last.astype(np.int64)
 
-    def is_within(self, seen: Outcome) -> bool:
-        """Whether A trailed by less than the margin. No other outcome is ever rejected."""
-        return seen.lead > -self.size * seen.n_a * seen.n_b
-
-    def region(self, n_a: int, n_b: int, alpha: Fraction) -> np.ndarray:
-        """For each a, the greatest b that is rejected; −1 for none."""
+    def _region(self, n_a: int, n_b: int, alpha: Fraction) -> np.ndarray:
+        """Rank the outcomes between two staircases, and bisect for the last that holds α."""
         small, large = self._bracket(n_a, n_b, alpha)
         a = np.repeat(np.arange(n_a + 1), large - small)
         b = small[a] + 1 + np.arange(len(a)) - np.searchsorted(a, a)
@@ -78,14 +125,12 @@ class Margin:
             return small + np.bincount(a[tied_or_less], minlength=n_a + 1)
 
         def exceeds(value: float) -> bool:
-            return not holds_level(up_to(value), n_b, self.size, alpha)
+            return not holds_level(up_to(value), n_b, self.margin, alpha)
 
         ranked = np.sort(values).tolist()
         held = bisect_left(ranked, True, key=exceeds)
         b_max = up_to(ranked[held - 1]) if held else small
-        top, bottom = self.size.as_integer_ratio()
-        within = [((i * bottom + top * n_a) * n_b - 1) // (n_a * bottom) for i in range(n_a + 1)]
-        return np.minimum(b_max, within)
+        return np.minimum(b_max, self._last_within(np.arange(n_a + 1), n_a, n_b))
 
     def _as_extreme(self, seen: Outcome) -> np.ndarray:
         value = statistic(self.kind, *seen, self.line)
@@ -100,15 +145,19 @@ class Margin:
         found: dict[bool, np.ndarray] = {}
         while len(found) < 2:
             trial = as_extreme(self.kind, n_a, n_b, self.line, value)
-            holds = holds_level(trial, n_b, self.size, alpha)
+            holds = holds_level(trial, n_b, self.margin, alpha)
             found[holds] = trial
             value, step = value + (step if holds else -step), 2 * step
         return found[True], found[False]
 
 
+def _side(alternative: str) -> str:
+    return "less" if alternative == "less" else "greater"
+
+
 def parse_margin(margin: Number) -> Fraction:
     """A difference of rates between 0 and 1, as `0.1` or `10%`."""
-    size = parse_proportion(margin, option("margin"))
+    size = parse_proportion(margin, "The margin")
     if _FINEST <= size <= 1 - _FINEST:
         return size
     mend = "For 10 points, write 0.1 or 10%."

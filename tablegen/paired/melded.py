@@ -39,7 +39,6 @@ def melded_interval(
 class Melded(PairedRule):
     """Whether A is no worse than B by more than `margin` or, for "less", B no worse than A."""
 
-    margin: Fraction
     name: str = "mcnemar"
     title: str = "the melded test for paired runs"
     summary: str = "McNemar's exact test, with a margin."
