@@ -24,26 +24,35 @@ def broadcast_counts(
     """`check` reads one row, or says what is wrong with it. `is_sound` screens whole columns."""
     if all(isinstance(x, int | str) or _is_scalar(x) for x in given.values()):
         return Cells(np.array([check(*given.values())], np.int64))
+    columns, labels = broadcast_numbers(given)
+    sound = is_sound(*columns)
+    for array in columns:
+        sound &= array >= 0 if array.dtype.kind != "f" else (array >= 0) & (array == array.round())
+    if not sound.all():
+        place, index = first_index(~sound, labels)
+        try:
+            check(*(str(column[place]).removesuffix(".0") for column in columns))
+        except InputError as error:
+            raise InputError(f"At index {index}: {error}") from None
+    rows = np.stack(columns, axis=-1, dtype=np.int64, casting="unsafe")
+    return Cells(rows.reshape(-1, len(columns)), columns[0].shape, labels)
+
+
+def broadcast_numbers(given: Mapping[str, Any]) -> tuple[Sequence[np.ndarray], Any]:
+    """Arrays of one shape, with NaN for what is no number; and their pandas index, if any."""
     arrays = {name: _numbers(values, name) for name, values in given.items()}
     try:
         columns = np.broadcast_arrays(*arrays.values())
     except ValueError:
         shapes = ", ".join(f"{name} {array.shape}" for name, array in arrays.items())
         raise InputError(f"These shapes do not broadcast: {shapes}.") from None
-    shape = columns[0].shape
-    labels = _labels(given, shape)
-    sound = is_sound(*columns)
-    for array in arrays.values():
-        sound &= array >= 0 if array.dtype.kind != "f" else (array >= 0) & (array == array.round())
-    if not sound.all():
-        place = np.unravel_index(sound.argmin(), shape)
-        index = ", ".join(map(str, place)) if labels is None else repr(labels.tolist()[place[0]])
-        try:
-            check(*(str(column[place]).removesuffix(".0") for column in columns))
-        except InputError as error:
-            raise InputError(f"At index {index}: {error}") from None
-    rows = np.stack(columns, axis=-1, dtype=np.int64, casting="unsafe")
-    return Cells(rows.reshape(-1, len(columns)), shape, labels)
+    return columns, _labels(given, columns[0].shape)
+
+
+def first_index(faulty: np.ndarray, labels: Any = None) -> tuple[tuple[Any, ...], str]:
+    """The place of the first fault, and its index as a message gives it."""
+    place = np.unravel_index(faulty.argmax(), faulty.shape)
+    return place, ", ".join(map(str, place)) if labels is None else repr(labels.tolist()[place[0]])
 
 
 def _is_scalar(value: object) -> bool:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from itertools import count
 from math import comb, log, log1p
 from typing import Any, Self
@@ -42,7 +43,7 @@ class BinomialTest:
         text = decimal_text(self.rate)
         return text if Fraction(text) == self.rate else str(self.rate)
 
-    @property
+    @cached_property
     def of_failures(self) -> "BinomialTest":
         return BinomialTest(1 - self.rate, self.mid_p)
 
@@ -50,17 +51,17 @@ class BinomialTest:
         """log p. With no trials, p is 1."""
         if n == 0:
             return 0.0
-        tails = [test._log_tail(x, n) for test, x in self._sides(k, n, alternative)]
-        return min(min(tails) + log(len(tails)), 0.0)
+        test, k = self._facing(k, n, alternative)
+        return min(test._log_tail(k, n) + log(2) * (alternative == "two-sided"), 0.0)
 
     def rejects(self, k: int, n: int, alternative: str, alpha: Fraction) -> bool:
         """Whether p ≤ α, decided exactly."""
-        sides = self._sides(k, n, alternative)
-        return n > 0 and any(test._passes(x, n, alpha / len(sides)) for test, x in sides)
+        test, k = self._facing(k, n, alternative)
+        return n > 0 and test._passes(k, n, alpha / 2 if alternative == "two-sided" else alpha)
 
     def fewest_successes(self, n: np.ndarray, level: Fraction) -> np.ndarray:
         """For each n, the least k whose upper tail is at most `level` < ½; n + 1 if none is."""
-        p, q = float(self.rate), float(1 - self.rate)
+        p, q = self._floats
         failing, passing = np.zeros_like(n), n + 1
         # The normal law is rarely out by more than one, so look there before bisecting.
         k = np.ceil(n * p + normal_deviate(float(level)) * np.sqrt(n * p * q)).astype(np.int64)
@@ -77,13 +78,19 @@ class BinomialTest:
             passing[open_[passed]], failing[open_[~passed]] = k[open_[passed]], k[open_[~passed]]
         return passing
 
-    def _sides(self, k: int, n: int, alternative: str) -> list[tuple["BinomialTest", int]]:
-        """The upper tails that `alternative` looks at: of the successes, the failures, or both."""
-        sides = {"greater": (self, k), "less": (self.of_failures, n - k)}
-        return [sides[alternative]] if alternative in sides else list(sides.values())
+    @cached_property
+    def _floats(self) -> tuple[float, float]:
+        return float(self.rate), float(1 - self.rate)
+
+    def _facing(self, k: int, n: int, alternative: str) -> tuple["BinomialTest", int]:
+        """The test and count whose upper tail decides. One that holds the mean is ½ or more."""
+        low = k * self.rate.denominator < n * self.rate.numerator
+        if alternative == "less" or (alternative == "two-sided" and low):
+            return self.of_failures, n - k
+        return self, k
 
     def _log_tail(self, k: int, n: int) -> float:
-        return _log_tail(k, n, float(self.rate), float(1 - self.rate), self.mid_p)
+        return _log_tail(k, n, *self._floats, self.mid_p)
 
     def _passes(self, k: int, n: int, level: Fraction) -> bool:
         if not _too_close(excess := self._log_tail(k, n) - log(level), n):

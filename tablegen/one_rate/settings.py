@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from tablegen.basics.count_arrays import broadcast_numbers, first_index
 from tablegen.basics.errors import InputError, option
 from tablegen.basics.inputs import (
     Number,
@@ -23,6 +24,7 @@ from tablegen.basics.inputs import (
 MOST_TRIALS = 10**15  # every count up to here, and its neighbours, is an exact float
 SMALLEST_MISS = 1e-15
 PRIOR_SHAPES = (0.001, 1e12)
+NO_NUMBER = "a count that is missing, infinite or no number. Give an empty bin as 0 of 0."
 
 PriorLike = str | tuple[Number, Number] | None
 
@@ -122,62 +124,39 @@ def parse_prior(prior: PriorLike) -> Prior:
 
 def parse_counts(k: Any, n: Any) -> tuple[np.ndarray, np.ndarray]:
     """Whole counts with 0 ≤ k ≤ n, as floats of one shape. A masked bin counts as empty."""
-    successes, trials = aligned(k=k, n=n)
+    (successes, trials), labels = read_bins(k=k, n=n)
     whole = (np.rint(successes) == successes) & (np.rint(trials) == trials)
-    sound = whole & (successes >= 0) & (successes <= trials) & (trials <= MOST_TRIALS)
-    if not sound.all():
-        raise InputError(_fault(*first_bin(successes, trials, ~sound)))
-    return successes, trials
+    if (whole & (successes >= 0) & (successes <= trials) & (trials <= MOST_TRIALS)).all():
+        return successes, trials
+    weighted = f"For weighted events, give the sums of squared weights too, in {option('sumw2')}."
+    faults = {
+        NO_NUMBER: ~np.isfinite([successes, trials]).all(axis=0),
+        f"a fractional count. {weighted}": ~whole,
+        "a negative count. Counts, and weighted sums too, start at 0.": np.minimum(
+            successes, trials
+        )
+        < 0,
+        "more successes than runs. Give the successes first.": successes > trials,
+        f"more trials than the limit of {MOST_TRIALS:.0e}.": trials > MOST_TRIALS,
+    }
+    raise first_fault(successes, trials, labels, faults)
 
 
-def aligned(**named: Any) -> list[np.ndarray]:
-    """The arrays as floats of one shape, with 0 in each bin that any of them masks."""
-    arrays = [_numbers(values, name) for name, values in named.items()]
-    if len({each.shape for each in arrays}) > 1:
-        try:
-            arrays = list(np.broadcast_arrays(*arrays))
-        except ValueError:
-            shapes = (f"{name} has shape {x.shape}" for name, x in zip(named, arrays, strict=True))
-            raise InputError(
-                f"{' and '.join(shapes)}. Give one n for each k, or one n for all."
-            ) from None
-    for values in named.values():
+def read_bins(**given: Any) -> tuple[list[np.ndarray], Any]:
+    """Floats of one shape, with 0 in each bin that any of them masks; and their pandas index."""
+    arrays, labels = broadcast_numbers(given)
+    for values in given.values():
         if hasattr(values, "filled"):
             arrays = [np.where(np.ma.getmaskarray(values), 0.0, each) for each in arrays]
-    return arrays
+    return [each.astype(float) for each in arrays], labels
 
 
-def _numbers(values: Any, name: str) -> np.ndarray:
-    try:
-        if values is not None and not np.iscomplexobj(values):
-            return np.asarray(values, dtype=float)
-    except (TypeError, ValueError, OverflowError):
-        pass
-    raise InputError(f"{name} must be a count or an array of counts, not {str(values)[:40]!r}.")
-
-
-def first_bin(
-    successes: np.ndarray, trials: np.ndarray, faulty: np.ndarray
-) -> tuple[str, float, float]:
-    """The first faulty bin: as a message names it, and its two counts."""
-    index = np.unravel_index(faulty.argmax(), faulty.shape)
-    k, n = float(successes[index]), float(trials[index])
-    subject = "/".join(repr(count).removesuffix(".0") for count in (k, n))
+def first_fault(k: np.ndarray, n: np.ndarray, labels: Any, faults: dict[str, Any]) -> InputError:
+    """The error for the first faulty bin. `faults` has what each can have, and the bins that do."""
+    faulty = np.any(list(faults.values()), axis=0)
+    place, index = first_index(faulty, labels)
+    subject = "/".join(repr(float(counts[place])).removesuffix(".0") for counts in (k, n))
     if index:
-        others = int(faulty.sum()) - 1
-        subject += f" at index {', '.join(map(str, index))}"
-        subject += f" (the first of {others + 1:,} faulty bins)" if others else ""
-    return subject, k, n
-
-
-def _fault(subject: str, k: float, n: float) -> str:
-    if not np.isfinite([k, n]).all():
-        return f"{subject} has a missing or infinite count. Give an empty bin as 0 of 0."
-    if min(k, n) < 0 or not (k.is_integer() and n.is_integer()):
-        return (
-            f"{subject} has a {'negative' if min(k, n) < 0 else 'fractional'} count. For weighted "
-            f"events, give the sums of the squared weights too, in {option('sumw2')}."
-        )
-    if k > n:
-        return f"{subject} has more successes than runs. Give the successes first."
-    return f"{subject} is past the limit of {MOST_TRIALS:.0e} trials."
+        subject += f" at index {index}"
+        subject += f" (the first of {faulty.sum():,} faulty bins)" if faulty.sum() > 1 else ""
+    return InputError(f"{subject} has {next(x for x, bins in faults.items() if bins[place])}")

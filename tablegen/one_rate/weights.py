@@ -7,7 +7,7 @@ import numpy as np
 
 from tablegen.basics.errors import InputError, option
 from tablegen.one_rate.methods import METHODS, Limits, Recipe, around
-from tablegen.one_rate.settings import MOST_TRIALS, aligned, first_bin
+from tablegen.one_rate.settings import MOST_TRIALS, NO_NUMBER, first_fault, read_bins
 
 # Sums of the same weights, taken in another order or in single precision, differ by this share.
 _ROUNDING = 1e-6
@@ -31,14 +31,12 @@ class Weights:
                 f"{option('sumw2')} takes two sums of squared weights: that of the events that "
                 "pass, and that of all."
             ) from None
-        sums = aligned(k=passed, n=total, passed_w2=passed_w2, total_w2=total_w2)
+        sums, labels = read_bins(k=passed, n=total, passed_w2=passed_w2, total_w2=total_w2)
         p, w, p2, w2 = sums
         negative = "Negative weights can do that: merge or mask the bin."
         with np.errstate(all="ignore"):
             faults = {
-                "a missing or infinite sum. Give an empty bin as 0 of 0.": ~np.isfinite(sums).all(
-                    0
-                ),
+                NO_NUMBER: ~np.isfinite(sums).all(0),
                 f"a negative sum of weights. {negative}": (p < 0) | (w < 0),
                 f"more weight passed than in all. Give what passed first. {negative}": (
                     p > w * (1 + _ROUNDING)
@@ -48,9 +46,8 @@ class Weights:
                 ),
                 f"an effective count past {MOST_TRIALS:.0e}.": w * w > MOST_TRIALS * w2,
             }
-        for fault, bins in faults.items():
-            if bins.any():
-                raise InputError(f"{first_bin(p, w, bins)[0]} has {fault}")
+        if np.any(list(faults.values())):
+            raise first_fault(p, w, labels, faults)
         return cls(np.minimum(p, w), w, np.minimum(p2, w2), w2)
 
     @property
