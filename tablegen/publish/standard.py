@@ -21,7 +21,6 @@ from tablegen.basics.sides import TableSide, side_name
 from tablegen.basics.work import with_progress
 from tablegen.publish.datapackage import describe_folder
 from tablegen.publish.folder import staged
-from tablegen.tables.printable import Printable
 from tablegen.tables.result import Result
 from tablegen.two_rates.request import Request
 from tablegen.two_rates.results.critical_values import CriticalValues
@@ -46,10 +45,9 @@ class Item:
 
     stem: str
     about: str
-    result: Printable | Result
+    result: Result
     formats: tuple[str, ...] = PRINTED
     options: dict[str, Any] = field(default_factory=dict)  # for the CSV
-    schema: str = "critical"  # its columns, in datapackage.py
 
 
 def critical_items(
@@ -77,28 +75,21 @@ def standard_items(n_a: Sizes, n_b: Sizes, alpha: Levels) -> list[Item]:
     request = Request.checked("taillard", n_a, n_b, alpha, None, equal=False, threads=None)
     if outcome_count(request.n_a, request.n_b) <= MOST_VALUES:
         values = tablegen.values("taillard", n_a, n_b)
-        items.append(Item("max-s", "max S of every outcome", values, ("csv",), schema="max_s"))
+        items.append(Item("max-s", "max S of every outcome", values, ("csv",)))
     return [
         *items,
-        Item(
-            "mcnemar",
-            "McNemar's test, for paired runs",
-            tablegen.mcnemar_table(alpha=alpha),
-            schema="mcnemar",
-        ),
+        Item("mcnemar", "McNemar's test, for paired runs", tablegen.mcnemar_table(alpha=alpha)),
         Item(
             "efficiency-clopper-pearson-0.95",
             "One rate: Clopper–Pearson intervals at 95%",
             tablegen.efficiency_table(),
-            schema="efficiency",
         ),
         Item(
             "efficiency-shortest-1sigma",
             "One rate: shortest posterior intervals at 1 sigma",
             tablegen.efficiency_table(method="shortest", level="1sigma"),
-            schema="efficiency",
         ),
-        Item("t", "Student's t", tablegen.t_table(), schema="t"),
+        Item("t", "Student's t", tablegen.t_table()),
     ]
 
 
@@ -141,7 +132,10 @@ def save_items(folder: PathLike, items: list[Item]) -> Path:
             item.result.save(
                 target / f"{item.stem}.{format}", **(item.options if format == "csv" else {})
             )
-    described = [(f"{item.stem}.csv", item.about.replace("`", ""), item.schema) for item in items]
+    described = [
+        (f"{item.stem}.csv", item.about.replace("`", ""), item.result.schema(**item.options))
+        for item in items
+    ]
     write_file(target / "datapackage.json", describe_folder(target, described))
     return target
 

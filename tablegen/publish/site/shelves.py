@@ -26,9 +26,6 @@ def shelves(most: int) -> list[Shelf]:
     def named(*starts: str) -> list[Item]:
         return [item for item in standard if item.stem.startswith(starts)]
 
-    def of_kind(schema: str) -> list[Item]:
-        return [item for item in standard if item.schema == schema]
-
     others = [
         item
         for name, rule in RULES.items()
@@ -60,18 +57,18 @@ def shelves(most: int) -> list[Shelf]:
             "Paired runs, and planning",
             "For two methods run on the same cases, and for an experiment yet to be run.",
             [
-                *of_kind("mcnemar"),
-                Item("runs", "Runs needed for 80% power, two-sided, 5%", runs, schema="runs"),
+                *named("mcnemar"),
+                Item("runs", "Runs needed for 80% power, two-sided, 5%", runs),
             ],
         ),
-        Shelf("One rate", "Limits for the rate behind a count.", of_kind("efficiency")),
+        Shelf("One rate", "Limits for the rate behind a count.", named("efficiency-")),
         Shelf(
             "Means and variances",
             "For measurements rather than counts.",
             [
-                *of_kind("t"),
-                Item("chi2-quantiles", "Quantiles of χ²", tablegen.chi2_table(), schema="chi2"),
-                Item("f", "Critical values of F", tablegen.f_table(), schema="f"),
+                *(item for item in standard if item.stem == "t"),
+                Item("chi2-quantiles", "Quantiles of χ²", tablegen.chi2_table()),
+                Item("f", "Critical values of F", tablegen.f_table()),
             ],
         ),
     ]
