@@ -19,8 +19,10 @@ from tablegen.planning.results.plan import plan as plan
 from tablegen.planning.results.runs_table import RunsTable as RunsTable
 from tablegen.planning.results.runs_table import runs_table as runs_table
 from tablegen.reports.results.report import report as report
+from tablegen.stopping.results.stopping_plan import StoppingPlan as StoppingPlan
 from tablegen.stopping.results.stopping_table import StoppingTable as StoppingTable
 from tablegen.stopping.results.stopping_table import stopping_table as stopping_table
+from tablegen.stopping.results.stopping_verdict import StoppingVerdict as StoppingVerdict
 from tablegen.tables.result import Result as Result
 from tablegen.two_means.results.classical_tables import Chi2Table as Chi2Table
 from tablegen.two_means.results.classical_tables import FTable as FTable

@@ -41,6 +41,9 @@ EXAMPLES = {
     "runs": lambda: tablegen.runs_table([0.2, 0.9, 0.901]),
     # differences
     # stopping
+    "stopping verdict": lambda: tablegen.compare(9, 10, 2, 10, up_to=12),
+    "stopping verdicts": lambda: tablegen.compare_paired([3, 9], 1, up_to=12),
+    "stopping plan": lambda: tablegen.plan(0.9, 0.2, stopping=True),
     "stopping table": lambda: tablegen.stopping_table(12),
     "paired stopping table": lambda: tablegen.stopping_table(12, paired=True),
     # reports

@@ -2,7 +2,7 @@
 
 from decimal import MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
-from math import exp, inf, isfinite, nextafter
+from math import exp, floor, inf, isfinite, nextafter
 
 # Below this a float loses digits.
 LOG_TINY = -700.0
@@ -72,3 +72,8 @@ def rate_text(successes: int, runs: int) -> str:
     while (text := f"{100 * successes / runs:.{digits}g}") == "100" and successes < runs:
         digits += 1
     return f"{text}%"
+
+
+def power_text(power: float) -> str:
+    """Rounded down, so that 79.99% does not read as 80%."""
+    return f"{floor(1000 * power + 1e-9) / 10:.1f}%"

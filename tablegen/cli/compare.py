@@ -24,6 +24,7 @@ from tablegen.cli.output import Output, json_option, output_options
 @click.option("--all", "every_rule", is_flag=True, help="Set every rule side by side.")
 @click.option("--paired", is_flag=True, help="A and B are the pairs that each alone won.")
 @click.option("--pairs", metavar="N", help="All pairs, with those on which A and B agree.")
+@click.option("--up-to", metavar="N", help="Stop, go on or give up, with at most N runs each.")
 @json_option
 @output_options
 def compare(
@@ -38,10 +39,13 @@ def compare(
       tablegen compare 9/10 4/10
       tablegen compare 9/10 4/10 --rule boschloo --alternative greater --json
       tablegen compare --paired 8 1 --pairs 40
+      tablegen compare 14/20 6/20 --up-to 50
     """
     import tablegen
 
     options = {name: value for name, value in typed.items() if value is not None}
+    if every_rule and "up_to" in options:
+        raise InputError("The rules of --all do not hold their level after stopping. Leave it out.")
     if paired:
         result = tablegen.compare_paired(*_wins(seen), **options)
     elif "pairs" in options:
@@ -52,7 +56,7 @@ def compare(
     if not output.asked_for:
         output.say(f"{result}\n" if every_rule else result)
     if output.asked_for or every_rule:
-        output.write(result, all=every_rule)
+        output.write(result, **({"all": True} if every_rule else {}))
 
 
 def _wins(seen: tuple[str, ...]) -> tuple[str, str]:

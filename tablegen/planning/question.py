@@ -7,10 +7,12 @@ from math import ceil
 from tablegen.basics.errors import InputError, option
 from tablegen.basics.inputs import Number, exact_number, parse_alpha, parse_chance, whole_number
 from tablegen.basics.sides import ALTERNATIVES
+from tablegen.paired.pair_chances import checked_discordant, pair_chances
 from tablegen.paired.registry import find_paired_rule, names_paired_rule
 from tablegen.planning.search import Design, Needed, detectable_rate
 from tablegen.two_rates.rules import find_rule
 
+MOST_POWER = 0.999999
 MOST_RATIO = 100
 MOST_RUNS = 1_000_000
 MOST_PAIRS = 20_000
@@ -49,7 +51,6 @@ class PlanRequest:
                 f"{option('n_a')} and {option('n_b')} leave no room for {option('ratio')}. Leave "
                 "one of the three out."
             )
-        share = None if discordant is None else parse_chance(discordant, "discordant")
         test = (
             find_paired_rule(rule)
             if paired or names_paired_rule(rule)
@@ -60,15 +61,10 @@ class PlanRequest:
             raise InputError(
                 f"Paired runs are equal in number. Give the pairs as {option('n_a')} alone."
             )
-        if share is not None and not test.paired:
-            raise InputError(
-                f"{option('discordant')} is for paired runs. Add {option('paired', True)}."
-            )
         unit, most = ("pairs", MOST_PAIRS) if test.paired else ("runs", MOST_RUNS)
         test.check_runs(whole_number(max(sizes or [1]), f"The number of {unit}", most=most))
         _check_question(rates, sizes, design.alternative, power)
-        if share is not None:
-            _check_discordant(share, rates)
+        share = checked_discordant(discordant, rates, test.paired)
         rate_a = float(rates[0]) if len(rates) == 2 else None
         target = parse_power(0.8 if power is None else power)
         return cls(design, rate_a, float(rates[-1]), sizes, target, share)
@@ -77,10 +73,10 @@ class PlanRequest:
         return n_a, self.design.n_b(n_a)
 
     def power(self, sizes: tuple[int, int], p_a: float) -> float:
-        return self.design.power(*sizes, *self._chances(p_a))
+        return self.design.power(*sizes, *self.chances(p_a))
 
     def needed(self, p_a: float, threads: int) -> Needed:
-        return self.design.needed(*self._chances(p_a), self.target, threads)
+        return self.design.needed(*self.chances(p_a), self.target, threads)
 
     def detectable(self, sizes: tuple[int, int], side: str) -> float | None:
         """The nearest rate of A that has the power, of those `side` ("greater" or "less") B's."""
@@ -98,16 +94,12 @@ class PlanRequest:
         if self.discordant is not None:
             return float(self.discordant)
         implied = self.design.rule.paired and self.p_a is not None
-        return sum(self._chances(self.p_a or 0.0)) if implied else None
+        return sum(self.chances(self.p_a or 0.0)) if implied else None
 
-    def _chances(self, p_a: float) -> tuple[float, float]:
+    def chances(self, p_a: float) -> tuple[float, float]:
         """The rates or, for paired runs, the chances that only A succeeds and that only B does."""
-        if not self.design.rule.paired:
-            return p_a, self.p_b
-        if self.discordant is None:
-            return p_a * (1 - self.p_b), self.p_b * (1 - p_a)
-        share, lead = float(self.discordant), p_a - self.p_b
-        return max(share + lead, 0) / 2, max(share - lead, 0) / 2
+        paired = self.design.rule.paired
+        return pair_chances(p_a, self.p_b, self.discordant) if paired else (p_a, self.p_b)
 
 
 def parse_rates(
@@ -185,18 +177,4 @@ def check_rates(rates: list[Fraction], side: str) -> None:
         raise InputError(
             f"The alternative {side} cannot detect rates that differ the other way. Swap the "
             "rates, or change the alternative."
-        )
-
-
-def _check_discordant(share: Fraction, rates: list[Fraction]) -> None:
-    """With one rate, the share must suit every rate of A near it."""
-    p_a, p_b = rates[0], rates[-1]
-    least, most = abs(p_a - p_b), min(p_a + p_b, 2 - p_a - p_b)
-    if not share:
-        raise InputError("With no discordant pair, no difference can show. Give a share over 0.")
-    if not least <= share <= most:
-        raise InputError(
-            f"With {'these rates' if rates[1:] else 'this rate'}, between {float(least):g} and "
-            f"{float(most):g} of the pairs must be discordant, not {float(share):g}. Give a share "
-            "in that range, or leave it out."
         )

@@ -11,7 +11,7 @@ from tablegen.basics.inputs import Number, percent_text
 from tablegen.basics.sides import TableSide
 from tablegen.plots.figure import new_figure
 from tablegen.stopping.boundaries import Boundaries, State
-from tablegen.stopping.request import check_within
+from tablegen.stopping.request import check_equal, check_within
 from tablegen.stopping.results.phrases import table_name
 from tablegen.stopping.results.stopping_table import stopping_table
 
@@ -81,11 +81,7 @@ def stopping_figure(
 def _path(boundaries: Boundaries, a: Outcomes, b: Outcomes) -> tuple[np.ndarray, np.ndarray]:
     """Each method's count at every look, from 0."""
     runs_a, runs_b = _outcomes(a, "A"), _outcomes(b, "B")
-    if len(runs_a) != len(runs_b):
-        raise InputError(
-            f"A has {len(runs_a)} runs and B has {len(runs_b)}, but a stopping table is read at "
-            f"equal runs. Give the first {min(len(runs_a), len(runs_b))} of each."
-        )
+    check_equal(len(runs_a), len(runs_b))
     looks = runs_a != runs_b if boundaries.paired else np.ones(len(runs_a), bool)
     check_within(boundaries, int(looks.sum()))
     return np.cumsum([0, *runs_a[looks]]), np.cumsum([0, *runs_b[looks]])

@@ -1,18 +1,46 @@
 """`tablegen.compare` and `tablegen.compare_paired`."""
 
+from typing import TYPE_CHECKING, overload
+
 from numpy.typing import ArrayLike
 
-from tablegen.basics.errors import InputError, at_command_line
+from tablegen.basics.errors import InputError, at_command_line, option
 from tablegen.basics.inputs import Number, parse_alpha
 from tablegen.basics.sides import ALTERNATIVES, Alternative
-from tablegen.comparison.evidence import Pairs, Runs
+from tablegen.comparison.evidence import Evidence, Pairs, Runs
 from tablegen.comparison.results.comparison import Comparison
 from tablegen.paired.paired_rule import PairedRuleName
 from tablegen.paired.registry import find_paired_rule, names_paired_rule
 from tablegen.two_rates.rule import RuleName
 from tablegen.two_rates.rules import find_rule
 
+if TYPE_CHECKING:
+    from tablegen.stopping.results.stopping_verdict import StoppingVerdict
 
+
+@overload
+def compare(
+    a: ArrayLike,
+    n_a: ArrayLike,
+    b: ArrayLike,
+    n_b: ArrayLike,
+    rule: RuleName = ...,
+    alternative: Alternative = ...,
+    alpha: Number = ...,
+    *,
+    up_to: None = ...,
+) -> Comparison: ...
+@overload
+def compare(
+    a: ArrayLike,
+    n_a: ArrayLike,
+    b: ArrayLike,
+    n_b: ArrayLike,
+    *,
+    alternative: Alternative = ...,
+    alpha: Number = ...,
+    up_to: int | str,
+) -> "StoppingVerdict": ...
 def compare(
     a: ArrayLike,
     n_a: ArrayLike,
@@ -21,7 +49,9 @@ def compare(
     rule: RuleName = "calibrated",
     alternative: Alternative = "two-sided",
     alpha: Number = 0.05,
-) -> Comparison:
+    *,
+    up_to: int | str | None = None,
+) -> "Comparison | StoppingVerdict":
     """Test whether two success rates differ, from independent runs.
 
     Parameters
@@ -35,11 +65,15 @@ def compare(
         "greater" asks whether A's rate is the higher one.
     alpha : float or str
         The level, taken as the decimal that it prints as.
+    up_to : int, optional
+        The most runs each, fixed beforehand, of an experiment that is looked at as it goes. The
+        answer is then that of `stopping_table`.
 
     Returns
     -------
-    Comparison
+    Comparison or StoppingVerdict
         With `pvalue`, `significant`, `difference`, `interval`, `verdict` and `sentence`.
+        A `StoppingVerdict` has a `decision`, and no p-value or interval.
 
     Raises
     ------
@@ -66,9 +100,31 @@ def compare(
     test = find_rule(rule)
     runs = Runs.checked(a, n_a, b, n_b, test)
     side = test.check_alternative(alternative, ALTERNATIVES)
+    if up_to is not None:
+        return _at_a_look(runs, up_to, side, alpha, rule=test.name != "calibrated")
     return Comparison.of(runs, test, side, parse_alpha(alpha))
 
 
+@overload
+def compare_paired(
+    wins_a: ArrayLike,
+    wins_b: ArrayLike,
+    rule: PairedRuleName = ...,
+    alternative: Alternative = ...,
+    alpha: Number = ...,
+    *,
+    pairs: ArrayLike | None = ...,
+    up_to: None = ...,
+) -> Comparison: ...
+@overload
+def compare_paired(
+    wins_a: ArrayLike,
+    wins_b: ArrayLike,
+    *,
+    alternative: Alternative = ...,
+    alpha: Number = ...,
+    up_to: int | str,
+) -> "StoppingVerdict": ...
 def compare_paired(
     wins_a: ArrayLike,
     wins_b: ArrayLike,
@@ -77,7 +133,8 @@ def compare_paired(
     alpha: Number = 0.05,
     *,
     pairs: ArrayLike | None = None,
-) -> Comparison:
+    up_to: int | str | None = None,
+) -> "Comparison | StoppingVerdict":
     """Test two methods that were run on the same cases.
 
     Parameters
@@ -91,11 +148,14 @@ def compare_paired(
     pairs : int or array_like, optional
         All cases, with those on which the methods agree. It gives the difference and its melded
         interval.
+    up_to : int, optional
+        As for `compare`, but the most pairs that disagree.
 
     Returns
     -------
-    Comparison
+    Comparison or StoppingVerdict
         With `pvalue`, `significant`, `verdict` and `sentence`.
+        A `StoppingVerdict` has a `decision`, and no p-value or interval.
 
     Raises
     ------
@@ -119,4 +179,22 @@ def compare_paired(
     test = find_paired_rule(rule)
     wins = Pairs.checked(wins_a, wins_b, pairs, test)
     side = test.check_alternative(alternative, ALTERNATIVES)
+    if up_to is not None:
+        return _at_a_look(
+            wins, up_to, side, alpha, rule=test.name != "mcnemar", pairs=wins.has_pairs
+        )
     return Comparison.of(wins, test, side, parse_alpha(alpha))
+
+
+def _at_a_look(
+    seen: Evidence, up_to: int | str, side: Alternative, alpha: Number, **given: bool
+) -> "StoppingVerdict":
+    """`given` says which of the options for a fixed number of runs were set."""
+    from tablegen.stopping.results.stopping_verdict import stopping_verdict
+
+    for keyword in filter(given.get, given):
+        raise InputError(
+            f"{option(keyword)} is for a fixed number of runs. With {option('up_to', up_to)} the "
+            "stopping table alone decides, so leave it out."
+        )
+    return stopping_verdict(seen.cells, up_to, side, alpha, isinstance(seen, Pairs))

@@ -1,27 +1,39 @@
 """`tablegen.plan`: the runs needed, the power, or the smallest difference that can be found."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal, overload
 
+from tablegen.basics.errors import InputError, option
 from tablegen.basics.inputs import Number
 from tablegen.basics.sides import Alternative
 from tablegen.basics.significance import SignificanceTest
 from tablegen.basics.work import thread_count
 from tablegen.paired.paired_rule import PairedRuleName
-from tablegen.planning.question import PlanRequest, parse_rates
+from tablegen.planning.question import MOST_POWER, PlanRequest, parse_rates
 from tablegen.planning.results.plan_words import plan_table, plan_text
-from tablegen.tables.columns import ALPHA, ALTERNATIVE, N_A, N_B, RULE, Batch, Column
+from tablegen.tables.columns import (
+    ALPHA,
+    ALTERNATIVE,
+    DISCORDANT,
+    N_A,
+    N_B,
+    P_A,
+    P_B,
+    RULE,
+    TARGET,
+    Batch,
+    Column,
+)
 from tablegen.tables.model import Table
 from tablegen.tables.result import Result
 from tablegen.two_rates.rule import RuleName
 
-P_A = Column("p_a", "number", "The true rate of A.")
-P_B = Column("p_b", "number", "The true rate of B.")
+if TYPE_CHECKING:
+    from tablegen.stopping.results.stopping_plan import StoppingPlan
+
 CHECKED_TO = Column("checked_to", "integer", "The last number of runs that was checked.")
 _COLUMNS = (
-    *(RULE, ALTERNATIVE, ALPHA, P_A, P_B),
-    Column("target", "number", "The power that was asked for."),
-    Column("discordant", "number", "With paired runs, the chance that a pair disagrees."),
+    *(RULE, ALTERNATIVE, ALPHA, P_A, P_B, TARGET, DISCORDANT),
     *(N_A, N_B),
     Column("power", "number", "The chance of a verdict with n_a and n_b runs."),
     Column("first_n_a", "integer", "The fewest runs of A that reach the target."),
@@ -79,6 +91,38 @@ class Plan(Result):
         return plan_text(self)
 
 
+@overload
+def plan(
+    *rates: Number,
+    p_a: Number | None = ...,
+    p_b: Number | None = ...,
+    power: Number | None = ...,
+    n_a: int | str | None = ...,
+    n_b: int | str | None = ...,
+    ratio: Number | None = ...,
+    rule: RuleName | PairedRuleName | None = ...,
+    alternative: Alternative = ...,
+    alpha: Number = ...,
+    paired: bool = ...,
+    discordant: Number | None = ...,
+    threads: int | str | None = ...,
+    stopping: Literal[False] = ...,
+) -> Plan: ...
+@overload
+def plan(
+    *rates: Number,
+    p_a: Number | None = ...,
+    p_b: Number | None = ...,
+    power: Number | None = ...,
+    n_a: int | str | None = ...,
+    rule: RuleName | PairedRuleName | None = ...,
+    alternative: Alternative = ...,
+    alpha: Number = ...,
+    paired: bool = ...,
+    discordant: Number | None = ...,
+    threads: int | str | None = ...,
+    stopping: Literal[True],
+) -> "StoppingPlan": ...
 def plan(
     *rates: Number,
     p_a: Number | None = None,
@@ -93,7 +137,8 @@ def plan(
     paired: bool = False,
     discordant: Number | None = None,
     threads: int | str | None = None,
-) -> Plan:
+    stopping: bool = False,
+) -> "Plan | StoppingPlan":
     """Plan an experiment, from exact power.
 
     With two rates, find the runs needed. With two rates and the runs, find the power. With one
@@ -117,12 +162,15 @@ def plan(
         The chance that a pair disagrees. The default supposes its two runs independent.
     threads : int, optional
         The default is one for each core.
+    stopping : bool
+        Plan for a stopping table, beside the fixed plan by `rule`. `n_a` is then its most runs.
 
     Returns
     -------
-    Plan
+    Plan or StoppingPlan
         With `n_a`, `n_b` and `power`. A search for the runs adds `first_n_a`, `first_n_b`,
         `first_power` and `checked_to`; one for the rates adds `above` and `below`.
+        A `StoppingPlan` has `n_max`, `power`, `expected_runs` and `fixed_runs`.
 
     Raises
     ------
@@ -149,7 +197,32 @@ def plan(
         paired=paired,
         discordant=discordant,
     )
-    return _answer(request, thread_count(threads))
+    return (_with_stopping if stopping else _answer)(request, thread_count(threads))
+
+
+def _with_stopping(request: PlanRequest, threads: int) -> "StoppingPlan":
+    from tablegen.stopping.request import planned_boundaries
+    from tablegen.stopping.results.stopping_plan import Fixed, StoppingPlan, Supposed
+
+    design, p_a, sizes = request.design, request.p_a, request.sizes
+    if p_a is None or design.ratio != 1 or (sizes and sizes[0] != sizes[1]):
+        raise InputError(
+            f"With {option('stopping', True)}, give two rates and, if it is settled, the most "
+            f"runs as {option('n_a')} alone: both methods get the same runs."
+        )
+    chances = request.chances(p_a)
+
+    def fixed(power: float) -> Fixed:
+        needed = power and design.needed_within_limit(*chances, min(power, MOST_POWER), threads)
+        if not needed:
+            return Fixed(design.rule.name, None, None)
+        return Fixed(design.rule.name, needed.steady, design.power_at(needed.steady, *chances))
+
+    looks = design.estimate(*chances, request.target) * (request.discordant_share or 1)
+    test = design.alpha, design.alternative, design.rule.paired
+    boundaries = planned_boundaries(sizes[0] if sizes else None, looks, *test)
+    supposed, target = Supposed(p_a, request.p_b, chances), None if sizes else request.target
+    return StoppingPlan.of(boundaries, design.alternative, supposed, target, fixed)
 
 
 def _answer(request: PlanRequest, threads: int) -> Plan:

@@ -3,6 +3,7 @@
 from math import ceil, floor
 from typing import TYPE_CHECKING
 
+from tablegen.basics.digits import power_text
 from tablegen.tables.model import Block, Table
 from tablegen.two_rates.results.verdict import describe_test
 
@@ -20,11 +21,6 @@ def plan_text(plan: "Plan") -> str:
 def plan_table(plan: "Plan") -> Table:
     block = Block(("", "Plan"), tuple(_facts(plan)), align="ll")
     return Table("The plan of an experiment", (block,), " ".join(_sentences(plan)), label="plan")
-
-
-def power_text(power: float) -> str:
-    """Rounded down, so that 79.99% does not read as 80%."""
-    return f"{floor(1000 * power + 1e-9) / 10:.1f}%"
 
 
 def _facts(plan: "Plan") -> list[tuple[str, str]]:

@@ -10,10 +10,10 @@ from tablegen.basics.inputs import Number, listed, parse_alpha, parse_chance
 from tablegen.basics.sides import TABLE_SIDES, TableSide
 from tablegen.basics.work import in_threads, thread_count
 from tablegen.planning.question import parse_power
-from tablegen.planning.results.plan import CHECKED_TO, P_A, P_B
+from tablegen.planning.results.plan import CHECKED_TO
 from tablegen.planning.results.runs_layout import runs_layout
 from tablegen.planning.search import Design, Needed
-from tablegen.tables.columns import ALPHA, ALTERNATIVE, RULE, Batch, Column, by_rows
+from tablegen.tables.columns import ALPHA, ALTERNATIVE, P_A, P_B, RULE, Batch, Column, by_rows
 from tablegen.tables.model import Table
 from tablegen.tables.result import Result
 from tablegen.two_rates.rule import RuleName

@@ -3,9 +3,11 @@
 from fractions import Fraction
 from math import ceil, floor, log10
 
-from tablegen.basics.digits import rounded_outwards
+import numpy as np
+
 from tablegen.basics.inputs import percent_text
 from tablegen.stopping.boundaries import Boundaries
+from tablegen.two_rates.results.verdict import describe_test
 
 
 def looks_text(boundaries: Boundaries, n: int) -> str:
@@ -24,6 +26,12 @@ def table_name(boundaries: Boundaries) -> str:
     return f"stopping table for at most {most}, {side_text(boundaries)}"
 
 
+def name_with_side(boundaries: Boundaries, alternative: str) -> str:
+    """`table_name`, but a one-sided test says which method can win."""
+    most = looks_text(boundaries, boundaries.n_max)
+    return describe_test(f"stopping table for at most {most}", alternative)
+
+
 def size_text(boundaries: Boundaries) -> str:
     """The true size in per cent, rounded up to four digits but never past the level."""
     if not (size := boundaries.true_size):
@@ -32,9 +40,12 @@ def size_text(boundaries: Boundaries) -> str:
     return percent_text(min(ceil(round(size / unit, 6)) * unit, boundaries.alpha))
 
 
-def chance_text(chance: float) -> str:
-    """Rounded down, so that 79.99% does not read as 80%."""
-    return f"{rounded_outwards(round(100 * chance, 10), 1, up=False)}%"
+def entries(boundaries: Boundaries, n: int, a: int | np.ndarray) -> list[tuple[int, int]]:
+    """b_max and b_quit for each a, with −1 for a limit that cannot be reached."""
+    b_max, b_quit = boundaries.limits(n, np.atleast_1d(a))
+    most = (n // 2 if boundaries.paired else a) if boundaries.two_sided else n
+    b_quit = np.where(b_quit <= most, b_quit, -1)
+    return list(zip(np.ravel(b_max).tolist(), np.ravel(b_quit).tolist(), strict=True))
 
 
 def too_short(boundaries: Boundaries) -> str:

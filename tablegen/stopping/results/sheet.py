@@ -5,10 +5,11 @@ from math import ceil
 
 import numpy as np
 
+from tablegen.basics.digits import power_text
 from tablegen.basics.inputs import percent_text
 from tablegen.stopping.boundaries import Boundaries
 from tablegen.stopping.results.phrases import (
-    chance_text,
+    entries,
     looks_text,
     side_text,
     size_text,
@@ -42,14 +43,6 @@ def sheet(boundaries: Boundaries) -> Table:
     )
 
 
-def _entry(boundaries: Boundaries, n: int, a: int | np.ndarray) -> list[tuple[int, int]]:
-    """b_max and b_quit for each a, with −1 for a limit that cannot be reached."""
-    b_max, b_quit = boundaries.limits(n, np.atleast_1d(a))
-    most = (n // 2 if boundaries.paired else a) if boundaries.two_sided else n
-    b_quit = np.where(b_quit <= most, b_quit, -1)
-    return list(zip(np.ravel(b_max).tolist(), np.ravel(b_quit).tolist(), strict=True))
-
-
 def _number(limit: int) -> str:
     return NONE if limit < 0 else str(limit)
 
@@ -67,9 +60,9 @@ def _grid(boundaries: Boundaries, example: tuple[int, int] | None) -> list[Block
     for start in range(0, boundaries.n_max + 1, _COLUMNS):
         columns, rows = np.arange(start, min(start + _COLUMNS, boundaries.n_max + 1)), []
         for n in range(max(start, 1), boundaries.n_max + 1):
-            cells = [cell(*entry) for entry in _entry(boundaries, n, columns[: n + 1 - start])]
+            cells = [cell(*entry) for entry in entries(boundaries, n, columns[: n + 1 - start])]
             if example and example[0] == n and example[1] in columns:
-                marked = ":".join(map(_number, *_entry(boundaries, *example)))
+                marked = ":".join(map(_number, *entries(boundaries, *example)))
                 cells[example[1] - start] = Strong(marked, boxed=True)
             rows.append((str(n), *cells, *[""] * (len(columns) - len(cells))))
         header: tuple[Text, ...] = (math("n \\ a"), *map(str, columns))
@@ -80,7 +73,7 @@ def _grid(boundaries: Boundaries, example: tuple[int, int] | None) -> list[Block
 def _paired_grid(boundaries: Boundaries, example: tuple[int, int] | None) -> list[Block]:
     rows = []
     for n in range(1, boundaries.n_max + 1):
-        stop, give_up = map(_number, _entry(boundaries, n, n)[0])
+        stop, give_up = map(_number, entries(boundaries, n, n)[0])
         marked = example and example[0] == n
         rows.append((str(n), Strong(stop, boxed=True) if marked else stop, give_up))
     height = min(10 * ceil(len(rows) / 40), _PAIRED_ROWS)
@@ -100,7 +93,7 @@ def _outlook(boundaries: Boundaries) -> Block:
     outlooks = [boundaries.outlook(a / 100, b / 100) for a, b in rates]
     looks = "Expected discordant pairs" if boundaries.paired else "Expected runs each"
     rows = (
-        ("Chance of a verdict", *(chance_text(outlook.power) for outlook in outlooks)),
+        ("Chance of a verdict", *(power_text(outlook.power) for outlook in outlooks)),
         (looks, *(f"{outlook.looks:.1f}" for outlook in outlooks)),
     )
     return Block(header, rows, align="l" + "r" * len(rates))
@@ -112,7 +105,7 @@ def _example(boundaries: Boundaries) -> tuple[int, int] | None:
     found = []
     for n in range(n_max, max(n_max - 12, 0), -1) if n_max < 30 else [20, 2 * n_max // 3, n_max]:
         for a in {n} if boundaries.paired else {round(0.7 * n), n}:
-            [(b_max, b_quit)] = _entry(boundaries, n, a)
+            [(b_max, b_quit)] = entries(boundaries, n, a)
             if b_max >= 0:
                 found.append((b_quit <= b_max + 1, a == n, abs(3 * n - 2 * n_max), n, a))
     return min(found)[-2:] if found else None
@@ -140,7 +133,7 @@ def _how_to_read(boundaries: Boundaries) -> str:
 
 
 def _worked(boundaries: Boundaries, n: int, a: int) -> str:
-    [(b_max, b_quit)] = _entry(boundaries, n, a)
+    [(b_max, b_quit)] = entries(boundaries, n, a)
     seen = f"$n = {n}$" if boundaries.paired else f"$n = {n}$ and $a = {a}$"
     steps = [f"stop with a verdict if $b ≤ {b_max}$"]
     steps += [f"give up if $b ≥ {b_quit}$"] * (b_quit >= 0)

@@ -6,9 +6,10 @@ from typing import Any, Literal
 
 import numpy as np
 
-from tablegen.basics.errors import InputError, choose, option
+from tablegen.basics.errors import InputError, choose
 from tablegen.basics.inputs import Number, counts, parse_chance, whole_number
 from tablegen.basics.sides import TABLE_SIDES, TableSide
+from tablegen.paired.pair_chances import checked_discordant, pair_chances
 from tablegen.stopping.boundaries import Boundaries, State
 from tablegen.stopping.request import check_within, checked_boundaries
 from tablegen.stopping.results.phrases import table_name
@@ -94,12 +95,10 @@ class StoppingTable(Result):
         return self.boundaries.outlook(*self._chances(p_a, p_b, discordant)).runs
 
     def _chances(self, p_a: Number, p_b: Number, discordant: Number | None) -> tuple[float, float]:
-        rates = parse_chance(p_a, "p_a"), parse_chance(p_b, "p_b")
-        if not self.paired:
-            if discordant is not None:
-                raise InputError(f"{option('discordant')} needs {option('paired', True)}.")
-            return float(rates[0]), float(rates[1])
-        return float(rates[0] * (1 - rates[1])), float(rates[1] * (1 - rates[0]))
+        rates = [parse_chance(p_a, "p_a"), parse_chance(p_b, "p_b")]
+        share = checked_discordant(discordant, rates, self.paired)
+        rate_a, rate_b = map(float, rates)
+        return pair_chances(rate_a, rate_b, share) if self.paired else (rate_a, rate_b)
 
     def tables(self) -> tuple[Table, ...]:
         return (sheet(self.boundaries),)
