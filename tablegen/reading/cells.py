@@ -1,21 +1,38 @@
-"""What the text of one cell means: nothing, or a number in one of the ways people write them."""
+"""What the text of one cell means: nothing, an outcome, or a number as people write it."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 SAMPLE_ROWS = 500  # enough to see what a column holds
 
-_NOTHING = {"", "-", "--", "---", "–", "—", "−", "?", "na", "n/a", "n.a.", "#n/a", "<na>", "nan"}
-_NOTHING |= {"null", "none"}
+NOTHING = {"", "-", "--", "---", "–", "—", "−", "?", "na", "n/a", "n.a.", "#n/a", "<na>", "nan"}
+NOTHING |= {"null", "none"}
+_YES = "1 true t yes y success succeeded solved pass passed correct win ok wahr vrai ✓ ✔"
+_NO = "0 false f no n failure fail failed unsolved incorrect loss falsch faux ✗ ✘"
+_WORDS = dict.fromkeys(_YES.split(), 1) | dict.fromkeys(_NO.split(), 0)
+_ZERO_OR_ONE = re.compile(r"([01])[.,]0+")
 _PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
 _FRACTIONAL = re.compile(r"[+-]?\d*([.,])\d+([eE][+-]?\d+)?\s*%?")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,'’\s])\d{3}(?:\1\d{3})*(?:(?!\1)([.,])\d+)?")
 _TWO_WAYS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 
 
+def clean(text: str) -> str:
+    """Without padding, and with one spelling of each accent."""
+    return unicodedata.normalize("NFC", " ".join(text.strip("\ufeff\u200b").split()))
+
+
 def is_missing(text: str) -> bool:
     """Whether a cell that should hold a value is empty, a dash, `NA` or the like."""
-    return text.casefold() in _NOTHING
+    return text.casefold() in NOTHING
+
+
+def one_run(text: str) -> int | None:
+    """1 or 0 for the outcome of a single run; None for any other text."""
+    if decimal := _ZERO_OR_ONE.fullmatch(text):
+        return int(decimal[1])
+    return _WORDS.get(text.casefold())
 
 
 def decimal_mark(cells: Iterable[str]) -> str:

@@ -1,24 +1,29 @@
-"""A results file as successes and runs for each problem and method."""
+"""Results as successes and runs for each problem and method."""
 
 import logging
 import re
 import unicodedata
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from tablegen.basics.errors import InputError
-from tablegen.reading.columns import USUAL, is_named
+from tablegen.basics.errors import InputError, option
+from tablegen.reading.choices import Choices
+from tablegen.reading.expressions import UNKNOWN, Condition, both, term
+from tablegen.reading.formats.chunk import Rows
+from tablegen.reading.identity import Entries, Identity, key_of
 from tablegen.reading.matching import Items
-from tablegen.reading.outcome_cells import OutcomeReader, one_run
-from tablegen.reading.roles import Choices, Roles, assign_roles
-from tablegen.reading.sheet import Labels, Sheet, listing
-from tablegen.reading.summaries import leave_out_summaries, refuse_unlabelled_summary
+from tablegen.reading.outcome_cells import OutcomeReader, Outcomes, Runs
+from tablegen.reading.roles import VALUE, Roles
+from tablegen.reading.sheet import Labels, Sheet
+from tablegen.reading.sources import Source, interpret
+from tablegen.reading.stops import Offer, Stop, listing, plural
+from tablegen.reading.summaries import data_rows, refuse_subtotals, refuse_unlabelled_summary
 
-MOST_CELLS = 10**7
+MOST_CELLS = 10**8
 
 _log = logging.getLogger("tablegen")
 
@@ -40,113 +45,249 @@ class Counts:
     strata: "Counts | None" = None  # the problems that were added up, with the same methods
 
 
-def read_counts(sheet: Sheet, choices: Choices) -> Counts:
-    """Add up a sheet, and say in notes how it was read."""
-    leave_out_summaries(sheet)
-    return _counted(sheet, choices, True)
+def read_counts(source: Source, choices: Choices) -> Counts:
+    """Add up the results of files or of a frame, and say in notes how they were read."""
+    return interpret(source, choices, _counts)
 
 
-def _counted(sheet: Sheet, choices: Choices, speaks: bool) -> Counts:
-    roles = assign_roles(sheet, choices)
-    if not roles.per_run:
-        runs_column = [roles.runs] if isinstance(roles.runs, str) else []
-        refuse_unlabelled_summary(sheet, roles.results + runs_column)
-    problems, methods = _key(sheet, roles.problem), _key(sheet, roles.method)
-    is_wide = not roles.method
-    if is_wide and not roles.per_run and not choices.pool and not _sums_rows(choices, roles):
+def _counts(sheet: Sheet, choices: Choices) -> Counts:
+    sheet = data_rows(sheet, choices)
+    roles = Roles.assigned(sheet, choices)
+    problems, methods = _labels(sheet, roles.problem), _labels(sheet, roles.method)
+    if not roles.method:
+        methods.names[:] = [sheet.stem or "All"]
+    outcomes = _outcomes(roles, problems, methods)
+    if not roles.per_run and not choices.all_rows:
+        runs = [column for column in roles.runs or () if column in sheet.columns]
+        refuse_unlabelled_summary(sheet, roles.results + list(map(str, runs)), choices)
+    # With counts in a column for each method, each row is a problem, even where a name repeats.
+    by_row = roles.heads == "method" and not (roles.per_run or choices.pool or roles.pair_by)
+    if by_row:
         problems = _row_by_row(sheet, problems, bool(roles.problem))
-    problem_names = roles.results if roles.problems_across else problems.names
-    method_names = roles.results if is_wide else methods.names
-    shape = len(problem_names), len(method_names)
-    if (size := shape[0] * shape[1]) > MOST_CELLS:
-        raise InputError(
-            f"{sheet.name} has {shape[0]:,} problems and {shape[1]:,} methods, past the limit of "
-            f"{MOST_CELLS:,} cells. Check --problem and --method, or split the file."
-        )
+    entries, found, empty = _entries(roles, problems, methods, outcomes)
+    entries.refuse_blanks(roles.method[:1] + roles.problem[:1] + roles.pair_by)
+    if not roles.per_run and not choices.all_rows:
+        refuse_subtotals(entries, [values.astype(np.intp) for values in found], choices)
+    identity = _identity(roles, entries)
+    entries = identity.entries
+    if identity.kept is not None:
+        found = Outcomes(*(values[identity.kept] for values in found))
+    problem_names = roles.results if roles.heads == "problem" else problems.names
+    method_names = roles.results if roles.heads == "method" else methods.names
+    counts = _added(roles, identity, found, problem_names, method_names, by_row)
 
-    reader = OutcomeReader(sheet, roles.runs, choices.unit, roles.runs_are_failures)
-    added = []
-    totals = np.zeros((2, size), np.int64)
-    was_run = np.zeros(len(sheet), np.bool_)
-    empty = 0
-    for index, column in enumerate(roles.results):
-        outcomes = reader.read(column)
-        problem = np.full(len(sheet), index) if roles.problems_across else problems.codes
-        method = np.full(len(sheet), index) if is_wide else methods.codes
-        cells = problem * shape[1] + method
-        for total, values in zip(totals, outcomes, strict=True):
-            np.add.at(total, cells, values.astype(np.int64))
-        ran = outcomes.runs > 0
-        was_run |= ran
-        empty += len(sheet) - int(np.count_nonzero(ran))
-        added.append((problem, method, outcomes))
-    reader.refuse_faults()
-    _refuse_blanks(sheet, roles.method[:1] + roles.problem[:1] + roles.pair_by, was_run)
-    if not (is_wide or roles.pair_by or roles.per_run or choices.pool or _sums_rows(choices, roles)):
-        _refuse_repeats(sheet, roles, problems, methods, was_run)
-
-    successes, runs = totals.reshape(2, *shape)
-    rows = np.flatnonzero(runs.any(axis=1))
-    kept = np.flatnonzero(runs.any(axis=0))
-    if len(kept) < 2:
-        has = f"results for only one method, {method_names[kept[0]]}" if len(kept) else "no results"
-        raise InputError(
-            f"{sheet.name} has {has}, and a comparison needs two. {sheet.seen()} "
-            "Check --method or --methods."
-        )
-    if is_wide:
-        kept = np.arange(shape[1])  # A column that is still empty prints as dashes.
-    hidden = [c for c in roles.unused if is_named(c, USUAL["problem"])]
-    hidden = hidden if _sums_rows(choices, roles) else []
-
-    def items(columns: list[str]) -> Items:
-        key = _key(sheet, hidden + columns)
-        table = np.zeros((2, shape[0], len(key.names), shape[1]), np.int64)
-        for problem, method, outcomes in added:
-            for total, values in zip(table, outcomes, strict=True):
-                np.add.at(total, (problem, key.codes, method), values)
-        table = table[:, rows][..., kept]
-        on, item = np.nonzero(table[1].any(axis=2))
-        return Items(columns, on, *table[:, on, item])
-
-    counts = Counts(
-        [problem_names[i] for i in rows],
-        [method_names[i] for i in kept],
-        successes[np.ix_(rows, kept)],
-        runs[np.ix_(rows, kept)],
-        _heading(roles.problem, "Problem"),
-        _heading(roles.method, "Method"),
-        items(roles.pair_by) if roles.pair_by else None,
-        items(roles.pair_by[:-1]) if roles.pair_by[1:] == ["sample"] else None,
-    )
-    if hidden and not roles.pair_by:
-        counts = replace(counts, strata=_counted(sheet, replace(choices, problem=hidden), False))
-    if not speaks:
-        return counts
-    _log.info(_reading(sheet, roles, counts, choices.unit))
+    _log.info(_how_read(roles, identity, counts))
     if empty:
         _log.warning(f"{plural(empty, 'cell')} without a result: taken as not run, not as failure.")
-    _note_names(problem_names, set(counts.problems))
+    if not roles.sums_problems:
+        _note_names(problem_names, set(counts.problems) if roles.problem or by_row else None)
     _note_names(method_names, set(counts.methods))
     return counts
 
 
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+def _outcomes(roles: Roles, problems: Labels, methods: Labels) -> list[Outcomes]:
+    """Those of each column of results."""
+    if roles.choices.success_if:
+        return [_judged(roles, column) for column in roles.results or [None]]
+    reader = OutcomeReader(roles.sheet, roles.choices.unit, roles.runs_are_failures)
+    found = list(map(reader.read, roles.results, _runs_of_each(roles, problems, methods)))
+    reader.refuse_faults()
+    return found
 
 
-def _sums_rows(choices: Choices, roles: Roles) -> bool:
-    """Whether the user asked for `--problem none`."""
-    return choices.problem is not None and not roles.problem
+def _judged(roles: Roles, column: str | None) -> Outcomes:
+    """By the condition of success. In a method's own column, an empty cell is "not run"."""
+    sheet, choices, expression = roles.sheet, roles.choices, str(roles.choices.success_if)
+    own = {VALUE: column} if column else None
+    condition = Condition(sheet, expression, "success_if", own)
+    truth = condition.truth()
+    is_run = Condition(sheet, f"{VALUE}.notna()", "", own).holds() if own else np.True_
+    if roles.method:  # A footnote is no run.
+        is_run = is_run & ~(sheet.blank(roles.method[0]) & (truth == UNKNOWN))
+    if len(rows := np.flatnonzero(is_run & (truth == UNKNOWN))):
+        name = {column: VALUE}
+        cells = {c: sheet.text(c, rows[0]) for c in condition.columns}
+        cause = next(
+            (c for c, text in cells.items() if not text[-1:].isdigit()), condition.columns[0]
+        )
+        subject = name.get(cause) or term(cause)
+        is_number = sheet.is_numeric(cause) and cells[cause]
+        known = f"{subject} != {cells[cause]!r}" if is_number else f"{subject}.notna()"
+        raise Stop(
+            f"{sheet.where(*rows.tolist())}: {expression} has no answer, since {cause} is "
+            f"{cells[cause][:40] or 'empty'}.",
+            [
+                Offer("If such a run failed", success_if=both(expression, known)),
+                *[Offer("If it was never run", where=both(choices.where, known))][
+                    : not cells[cause]
+                ],
+            ],
+            "Mend the cells.",
+        )
+    runs = np.broadcast_to(is_run, len(sheet)).astype(np.int32)
+    return Outcomes(runs * (truth == 1), runs)
+
+
+def _runs_of_each(roles: Roles, problems: Labels, methods: Labels) -> list[Runs]:
+    """For each column of results. Several numbers go with the problems or with the methods."""
+    runs, size = roles.runs, len(roles.results)
+    if not isinstance(runs, dict) and (not runs or len(runs) == 1):
+        return [runs[0] if runs else None] * size
+    owners = {"problem": problems, "method": methods}
+    named = {
+        r: roles.results if r == roles.heads else list(filter(None, o.names))
+        for r, o in owners.items()
+    }
+    if isinstance(runs, dict):
+        fitting = [role for role in owners if named[role] and set(named[role]) <= set(runs)][:1]
+    elif isinstance(runs[0], str):
+        fitting = [roles.heads] if len(runs) == size else []
+    else:
+        fitting = [role for role in owners if len(named[role]) == len(runs)]
+        fitting = ["problem"] if roles.heads == "problem" and "problem" in fitting else fitting
+    if len(fitting) != 1:
+        raise Stop(
+            f"Cannot tell what each of {option('runs', roles.choices.runs)} belongs to. The "
+            f"problems are: {listing(named['problem']) or 'none'}. The methods are: "
+            f"{listing(named['method'])}.",
+            [
+                Offer(
+                    f"If to a {r}", runs=[f"{a}={n}" for a, n in zip(named[r], runs, strict=True)]
+                )
+                for r in fitting
+            ],
+            "Give one for each problem, or one for each method.",
+        )
+    role = fitting[0]
+    number = runs if isinstance(runs, dict) else dict(zip(named[role], runs, strict=True))
+    if role == roles.heads:
+        return [number[column] for column in roles.results]  # type: ignore[misc]
+    codes, names = owners[role]
+    return [Labels(codes, [str(number.get(name, "")) for name in names])] * size
+
+
+def _entries(
+    roles: Roles, problems: Labels, methods: Labels, outcomes: list[Outcomes]
+) -> tuple[Entries, Outcomes, int]:
+    """The cells that have a result, their results, and the number of the others."""
+    sheet = roles.sheet
+    rows: Rows | slice = slice(None)
+    (found, *more), codes = outcomes, {"method": methods.codes, "problem": problems.codes}
+    if roles.heads or not found.runs.all():
+        column, rows = np.nonzero([runs for _, runs in outcomes])
+        if not len(rows):
+            raise InputError(f"{sheet.name} has no results. {sheet.seen()} Check the options.")
+        found = Outcomes(*np.array([found, *more])[column, :, rows].T)
+        codes = {role: column if role == roles.heads else own[rows] for role, own in codes.items()}
+    return Entries(sheet, rows, **codes), found, len(sheet) * len(outcomes) - len(found.runs)
+
+
+def _identity(roles: Roles, entries: Entries) -> Identity:
+    def checked() -> Identity:
+        columns = roles.method, roles.problem, roles.pair_by, roles.free
+        return Identity(entries, roles.choices, *columns, roles.sums_problems)
+
+    sheet, choices = roles.sheet, roles.choices
+    # A file for each method, with one run of each task: the tasks are items.
+    by_paths = roles.method and set(roles.method) <= set(sheet.path_columns)
+    if by_paths and roles.per_run and choices.problem is None and not roles.pair_by:
+        if roles.problem and np.bincount(key_of(entries.method, entries.problem)).max() == 1:
+            roles.free += roles.problem
+            tasks, roles.problem = roles.problem, []
+            entries = Entries(sheet, entries.rows, entries.method, 0 * entries.problem)
+        else:
+            tasks = [] if roles.problem else checked().items[:1]
+        if tasks and checked().is_matched(tasks[0]):
+            roles.pair_by = tasks
+            roles.free.remove(tasks[0])
+        elif tasks and tasks != checked().items[:1]:
+            raise Stop(
+                f"The files of {sheet.name} have one run of each {tasks[0]}, but not of the same.",
+                [Offer("To compare on those that they share", pair_by=tasks)],
+            )
+    identity = checked()
+    if roles.per_run:
+        identity.check_runs()
+        identity.check_design()
+    else:
+        identity.check_counts()
+    return identity
+
+
+def _added(
+    roles: Roles,
+    identity: Identity,
+    found: Outcomes,
+    problems: list[str],
+    methods: list[str],
+    by_row: bool,
+) -> Counts:
+    entries, sheet = identity.entries, roles.sheet
+    method, ran = entries.method, np.bincount(entries.method, minlength=len(methods)) > 0
+    if roles.heads != "method" and not ran.all():  # An empty column stays, and prints as dashes.
+        method, methods = (np.cumsum(ran) - 1)[method], [methods[i] for i in np.flatnonzero(ran)]
+
+    def table(key: Rows) -> tuple[Rows, Integers, Integers]:
+        """The keys in use, and their successes and runs by method."""
+        is_used = np.bincount(key) > 0
+        shape = int(is_used.sum()), len(methods)
+        if shape[0] * shape[1] > MOST_CELLS:
+            raise InputError(
+                f"{sheet.name} has {shape[0]:,} problems or items and {shape[1]:,} methods, past the "
+                f"limit of {MOST_CELLS:,} cells. Check the options, or split the file."
+            )
+        cells = (key if is_used.all() else (np.cumsum(is_used) - 1)[key]) * shape[1] + method
+        totals = np.zeros((2, shape[0] * shape[1]), np.int64)
+        for total, values in zip(totals, found, strict=True):
+            np.add.at(total, cells, values.astype(np.int64))
+        return np.flatnonzero(is_used), *totals.reshape(2, *shape)
+
+    def counts(key: Rows, names: list[str], columns: list[str], **more: object) -> Counts:
+        used, successes, runs = table(key)
+        headings = _heading(columns, "Problem"), _heading(roles.method, "Method")
+        return Counts([names[i] for i in used], methods, successes, runs, *headings, **more)  # type: ignore[arg-type]
+
+    def items(columns: list[str]) -> Items:
+        key = key_of(entries.problem, *map(entries.codes, identity.strata + columns))
+        used, successes, runs = table(key)
+        problem = np.zeros(used[-1] + 1, np.intp)
+        problem[key] = (np.cumsum(np.bincount(entries.problem) > 0) - 1)[entries.problem]
+        order = np.argsort(problem[used], kind="stable")
+        if len(methods) > 1 and np.count_nonzero(runs, axis=1).max() < 2:
+            raise InputError(
+                f"There is nothing to compare: no two methods have the same {listing(columns)}. "
+                f"Check {option('pair_by')}."
+            )
+        return Items(columns, problem[used][order], successes[order], runs[order])
+
+    if roles.pair_by:
+        coarser = identity.item_columns()
+        by_item = items(coarser) if coarser != roles.pair_by else None
+        more = {"matched": items(roles.pair_by), "by_item": by_item}
+        return counts(entries.problem, problems, roles.problem, **more)
+    if not roles.sums_problems:
+        whole = counts(entries.problem, problems, roles.problem)
+        if ran.sum() > 1 and np.count_nonzero(whole.runs, axis=1).max() < 2:
+            raise InputError(
+                "There is nothing to compare: no problem was run by two of the methods. Check "
+                f"{option('problem')} and {option('method')}."
+            )
+        return whole
+    key, names = entries.problem, problems
+    if not by_row:
+        key, names = _labels(sheet, identity.strata)
+        key = key[entries.rows]
+    strata = counts(key, names, identity.strata) if key.min() < key.max() else None
+    return counts(0 * key, [""], [], strata=strata)
 
 
 def _heading(columns: list[str], otherwise: str) -> str:
-    if columns in ([], ["column 1"]):
+    if not columns or re.fullmatch(r"column 1|key\d*|file|folder\d*", columns[0]):
         return otherwise
     return " / ".join(c.capitalize() if re.fullmatch("[a-z]{4,}", c) else c for c in columns)
 
 
-def _key(sheet: Sheet, columns: list[str]) -> Labels:
+def _labels(sheet: Sheet, columns: list[str]) -> Labels:
     """One label for each row, from any number of columns."""
     if not columns:
         return Labels(np.zeros(len(sheet), np.intp), [""])
@@ -161,10 +302,10 @@ def _key(sheet: Sheet, columns: list[str]) -> Labels:
 
 def _row_by_row(sheet: Sheet, problems: Labels, is_named: bool) -> Labels:
     if is_named or len(sheet) == 1:
-        names = _told_apart([problems.names[code] for code in problems.codes.tolist()])
+        names = [problems.names[code] for code in problems.codes.tolist()]
     else:
-        names = [sheet.where(row) for row in range(len(sheet))]
-    return Labels(np.arange(len(sheet)), names)
+        names = [sheet.where(row).removeprefix(f"{sheet.name}, ") for row in range(len(sheet))]
+    return Labels(np.arange(len(sheet)), _told_apart(names))
 
 
 def _told_apart(names: list[str]) -> list[str]:
@@ -179,40 +320,8 @@ def _told_apart(names: list[str]) -> list[str]:
     return distinct
 
 
-def _refuse_blanks(sheet: Sheet, columns: list[str], was_run: NDArray[np.bool_]) -> None:
-    for column in columns:
-        _, is_empty = sheet.groups(column)
-        if (rows := np.flatnonzero(is_empty & was_run)).size:
-            raise InputError(
-                f"{sheet.name}, {sheet.where(*rows.tolist())}: there is a result, but {column} is "
-                "empty. Fill it in, or remove the row."
-            )
-
-
-def _refuse_repeats(
-    sheet: Sheet, roles: Roles, problems: Labels, methods: Labels, was_run: NDArray[np.bool_]
-) -> None:
-    rows = np.flatnonzero(was_run)
-    cells = (problems.codes * len(methods.names) + methods.codes)[rows]
-    if not (repeated := np.flatnonzero(np.bincount(cells) > 1)).size:
-        return
-    rows = rows[cells == repeated[0]]
-    problem, method = divmod(int(repeated[0]), len(methods.names))
-    on = f" on {problems.names[problem]}" if roles.problem else ""
-    others = f" (and so for {len(repeated) - 1:,} more)" if len(repeated) > 1 else ""
-    apart = [c for c in roles.unused if len(set(sheet.labels(c).codes[rows])) > 1]
-    mend = f", or add a column that tells them apart ({listing(apart)}) to --problem or --method"
-    mend = mend if apart else ", or keep one"
-    if all(one_run(text) is not None for text in sheet.first_values(roles.results[0])):
-        mend += ". If each row is one run, pass --runs 1 instead"
-    raise InputError(
-        f"{sheet.name}, {sheet.where(*rows.tolist())}: {methods.names[method]}{on} has more than "
-        f"one count{others}. Pass --pool to add them up{mend}."
-    )
-
-
-def _note_names(names: list[str], kept: set[str]) -> None:
-    if idle := [name for name in names if name and name not in kept]:
+def _note_names(names: list[str], kept: set[str] | None) -> None:
+    if kept is not None and (idle := [name for name in names if name and name not in kept]):
         _log.warning(f"Left out, with no result at all: {listing(idle)}.")
     plain = [unicodedata.normalize("NFKC", name).casefold().rstrip(".") for name in names]
     uses = Counter(plain)
@@ -220,28 +329,47 @@ def _note_names(names: list[str], kept: set[str]) -> None:
         _log.warning(f"Kept apart, though spelled almost alike: {listing(map(repr, alike))}.")
 
 
-def _reading(sheet: Sheet, roles: Roles, counts: Counts, unit: str) -> str:
-    results = listing(roles.results)
-    if not roles.method:
-        parts = [f"a column per method ({results})"]
-    elif roles.problems_across:
-        parts = [f"method from {listing(roles.method)}", f"a column per problem ({results})"]
-    else:
-        parts = [f"method from {listing(roles.method)}", f"successes from {results}"]
-    if roles.problem:
-        parts.insert(0, f"problem from {listing(roles.problem)}")
-    if isinstance(roles.runs, str):
-        parts.append(f"{'failures' if roles.runs_are_failures else 'runs'} from {roles.runs}")
+def _how_read(roles: Roles, identity: Identity, counts: Counts) -> str:
+    choices, results = roles.choices, listing(roles.results)
+    parts = [
+        f"{r} from {listing(c)}"
+        for r, c in (("problem", roles.problem), ("method", roles.method))
+        if c
+    ]
+    if roles.heads:
+        parts.append(f"a column per {roles.heads} ({results})")
+    if choices.success_if or not roles.heads:
+        parts.append(
+            f"success if {choices.success_if}"
+            if choices.success_if
+            else f"successes from {results}"
+        )
+    if not roles.runs:
+        parts.append("runs from each cell")
+    elif isinstance(roles.runs, dict):
+        parts.append(f"runs of {listing(f'{name} {n}' for name, n in roles.runs.items())}")
+    elif isinstance(roles.runs[0], str):
+        parts.append(
+            f"{'failures' if roles.runs_are_failures else 'runs'} from {listing(map(str, roles.runs))}"
+        )
     elif not roles.per_run:
-        parts.append(f"{roles.runs} runs each" if roles.runs else "runs from each cell")
+        parts.append(
+            f"{listing(map(str, roles.runs))} runs {'in that order' if roles.runs[1:] else 'each'}"
+        )
     if roles.pair_by:
         parts.append(f"runs matched by {listing(roles.pair_by)}")
-    kind = "one row per run" if roles.per_run else unit
-    unused = ""
-    if roles.unused:
-        added = "Not used, so added up over:" if roles.per_run else "Not used:"
-        unused = f" {added} {listing(roles.unused, 20)}."
-    return (
-        f"Read {sheet.name} as {kind}, {len(counts.methods):,} methods on "
-        f"{plural(len(counts.problems), 'problem')}: {'; '.join(parts)}.{unused}"
+    if identity.strata:
+        parts.append(f"added up over {listing(identity.strata)}")
+    note = (
+        f"Read {roles.sheet.name} as {'one row per run' if roles.per_run else choices.unit}, "
+        f"{plural(len(counts.methods), 'method')} on {plural(len(counts.problems), 'problem')}: "
+        f"{'; '.join(parts)}."
     )
+    aside = identity.strata + roles.sheet.path_columns
+    if unused := [column for column in roles.free if column not in aside]:
+        note += f" Not used: {listing(unused, 20)}."
+    if roles.per_run and not roles.pair_by:
+        is_single = len(roles.problem) == 1 and counts.runs.max() == 1
+        if column := roles.problem[0] if is_single else identity.matching_column():
+            note += f" The methods share each {column}: to match their runs, pass {option('pair_by', column)}."
+    return note

@@ -9,20 +9,26 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from tablegen.basics.errors import InputError
+from tablegen.basics.errors import InputError, option
 from tablegen.basics.inputs import count_from_percent, exact_number
-from tablegen.reading.cells import is_missing, plain_number, why_no_number
-from tablegen.reading.sheet import Sheet
+from tablegen.reading.cells import is_missing, one_run, plain_number, why_no_number
+from tablegen.reading.sheet import Labels, Sheet
+from tablegen.reading.stops import Offer, Stop
 
 MOST_RUNS = 10**9
 _FAULTS_SHOWN = 10
 
-_YES = "1 true t yes y success succeeded solved pass passed correct win ok wahr vrai ✓ ✔"
-_NO = "0 false f no n failure fail failed unsolved incorrect loss falsch faux ✗ ✘"
-_WORDS = dict.fromkeys(_YES.split(), 1) | dict.fromkeys(_NO.split(), 0)
-_ZERO_OR_ONE = re.compile(r"([01])[.,]0+")
 _FRACTION = re.compile(r"([^/]*?[\d%])\s*(?:/|out of|of)\s*(\d[^/(]*?)(?:\s*\([\d.,\s]+%\))?")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d.*|\d+[-. ]+[A-Za-z]{3}|[A-Za-z]{3}[- ]\d+|\d+/\d+/\d+")
+
+
+RATES = [
+    Offer("If they are proportions of the runs", proportion=True),
+    Offer("If they are percentages of the runs", percent=True),
+]
+
+# A column; a number, 1 for a row a run; a number for each row; or None for cells such as 9/10.
+Runs = str | int | Labels | None
 
 
 class Outcomes(NamedTuple):
@@ -30,13 +36,6 @@ class Outcomes(NamedTuple):
 
     successes: NDArray[np.int32]
     runs: NDArray[np.int32]
-
-
-def one_run(text: str) -> int | None:
-    """1 or 0 for the outcome of a single run; None for any other text."""
-    if decimal := _ZERO_OR_ONE.fullmatch(text):
-        return int(decimal[1])
-    return _WORDS.get(text.casefold())
 
 
 def is_fraction(text: str) -> bool:
@@ -49,39 +48,41 @@ def is_result(text: str) -> bool:
     return number is not None or one_run(text) is not None or is_fraction(text)
 
 
+def is_date(text: str) -> bool:
+    return bool(_DATE.fullmatch(text))
+
+
 class OutcomeReader:
     """Reads columns of results, each distinct cell once, and gathers all their faults.
 
-    `runs` is a column, a number or None; with `runs_are_failures` the column holds failures.
     `unit` says what a bare number is: "counts", "percentages" or "proportions".
     """
 
-    def __init__(
-        self, sheet: Sheet, runs: str | int | None, unit: str, runs_are_failures: bool
-    ) -> None:
+    def __init__(self, sheet: Sheet, unit: str, runs_are_failures: bool) -> None:
         self._sheet = sheet
-        self._runs = runs
         self._unit = unit
         self._runs_are_failures = runs_are_failures
-        self._runs_mark = sheet.decimal_mark(runs) if isinstance(runs, str) else "."
         self._faults: list[tuple[int, str, str]] = []
         self._fault_count = 0
+        self._is_one_run, self._runs_mark = False, "."
 
-    def read(self, column: str) -> Outcomes:
+    def read(self, column: str, runs: Runs) -> Outcomes:
         codes, texts = self._sheet.labels(column)
+        self._is_one_run = runs == 1
+        self._runs_mark = self._sheet.decimal_mark(runs) if isinstance(runs, str) else "."
         cells: Iterable[tuple[str, str]]
-        if isinstance(self._runs, str):
-            run_codes, run_texts = self._sheet.labels(self._runs)
+        if isinstance(runs, str | Labels):
+            run_codes, run_texts = self._sheet.labels(runs) if isinstance(runs, str) else runs
             size = len(run_texts)
             codes, pairs = pd.factorize(codes * size + run_codes)
             cells = ((texts[pair // size], run_texts[pair % size]) for pair in pairs.tolist())
         else:
-            cells = ((text, str(self._runs or "")) for text in texts)
+            cells = ((text, str(runs or "")) for text in texts)
         mark = self._sheet.decimal_mark(column)
         read, causes = [], {}
-        for code, (text, runs) in enumerate(cells):
+        for code, (text, number) in enumerate(cells):
             try:
-                read.append(self._cell(text, runs, mark))
+                read.append(self._cell(text, number, mark))
             except InputError as error:
                 read.append((0, 0))
                 causes[code] = str(error).rstrip(".")
@@ -89,7 +90,7 @@ class OutcomeReader:
             rows = np.flatnonzero(np.isin(codes, list(causes))).tolist()
             self._faults += [(row, column, causes[codes[row]]) for row in rows[:_FAULTS_SHOWN]]
             self._fault_count += len(rows)
-        successes, runs_read = np.array(read, np.int32).T
+        successes, runs_read = np.array(read, np.int32).T.copy()
         return Outcomes(successes[codes], runs_read[codes])
 
     def refuse_faults(self) -> None:
@@ -100,20 +101,21 @@ class OutcomeReader:
         lines = [f"  {self._sheet.where(row)}, column {c}: {cause}" for row, c, cause in shown]
         if self._fault_count > len(shown):
             lines.append(f"  and {self._fault_count - len(shown):,} more")
-        mend = "Mend each cell, or empty it if it was not run."
+        offers = []
         if self._unit == "counts" and any("not a whole" in cause for _, _, cause in shown):
-            mend += " For rates, pass --percent or --proportion."
-        head = f"{self._sheet.name} has results that cannot be counted:"
-        raise InputError("\n".join([head, *lines, mend]))
+            offers = RATES
+        raise Stop(
+            "\n".join([f"{self._sheet.name} has results that cannot be counted:", *lines]),
+            offers,
+            "\nMend each cell. A run that timed out or crashed counts as a failure.",
+        )
 
     def _cell(self, text: str, runs: str, mark: str) -> tuple[int, int]:
         if is_missing(text):
             return 0, 0
-        if _DATE.fullmatch(text):
-            raise InputError(f"{text!r} is a date; to keep 9/10 as typed, format cells as text")
         if fraction := _FRACTION.fullmatch(text):
             text, n = fraction[1], _whole(fraction[2], mark, "runs")
-        elif self._runs == 1 and self._unit == "counts":
+        elif self._is_one_run and self._unit == "counts":
             if (outcome := one_run(text)) is None:
                 raise InputError(f"{text[:40]!r} is not 0/1, true/false or yes/no")
             return outcome, 1
@@ -132,10 +134,12 @@ class OutcomeReader:
             shift = 2 * (self._unit == "proportions" and not text.endswith("%"))
             # A computed percentage carries rounding error in its last digits: 56.99999999999999.
             return count_from_percent(str(rate.scaleb(shift, Context(13))), n), n
-        if text.casefold() in _WORDS and not text.isdigit():
+        if not text[0].isdigit() and (outcome := one_run(text)) is not None:
             if n != 1:
-                raise InputError(f"{text!r} is one run, not {n}; if each row is one, pass --runs 1")
-            return _WORDS[text.casefold()], 1
+                raise InputError(
+                    f"{text!r} is one run, not {n}; for a row a run, pass {option('runs', 1)}"
+                )
+            return outcome, 1
         if (k := _whole(text, mark, "successes")) > n:
             raise InputError(f"{text} of {n} is more successes than runs")
         return k, n

@@ -1,81 +1,124 @@
 """A user's table, however it was saved, as named columns of labels or of numbers."""
 
-import os
-import unicodedata
-from collections import Counter
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Callable
+from contextlib import suppress
+from copy import copy
+from functools import wraps
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from tablegen.basics.errors import InputError
-from tablegen.basics.files import PathLike, opened_input
-from tablegen.reading import sources
-from tablegen.reading.cells import (
-    SAMPLE_ROWS,
-    decimal_mark,
-    is_missing,
-    plain_number,
-    why_no_number,
-)
+from tablegen.reading import cells
+from tablegen.reading.cells import SAMPLE_ROWS, clean, is_missing, plain_number
+from tablegen.reading.formats.chunk import AGAIN, Rows
+from tablegen.reading.names import is_named
+from tablegen.reading.stops import listing
+from tablegen.reading.store import Store
 
-MOST_BYTES = 2 * 10**9
+_MOST_CLEANED = 20_000
 
-Source = PathLike | pd.DataFrame
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+Value = TypeVar("Value")
 
 
 class Labels(NamedTuple):
     """A column of text: row i holds `names[codes[i]]`. An empty cell has the name ""."""
 
-    codes: NDArray[np.intp]
+    codes: Rows
     names: list[str]  # distinct, without padding, in order of first appearance
+
+
+def _remembered(method: Callable[["Sheet", str], Value]) -> Callable[["Sheet", str], Value]:
+    @wraps(method)
+    def once(sheet: "Sheet", column: str) -> Value:
+        if (key := (method, column)) not in sheet._known:
+            sheet._known[key] = method(sheet, column)
+        return sheet._known[key]
+
+    return once
 
 
 class Sheet:
     """The rows below the header, less those that are empty or repeat the header.
 
-    Rows count from 0 to `len(sheet) - 1`. Every method takes a column's name in any letter case.
-
     Attributes
     ----------
     name : str
-        What messages call the source: the path, "standard input" or "the DataFrame".
-    columns : tuple of str
-        The header without padding. A column with cells but no name is called "column 3".
-    distinct : dict
-        The place of each column whose name no other has.
+        What messages call the source: its paths, "standard input" or "the DataFrame".
+    stem : str
+        The name of a lone file, without its ending.
+    columns : list of str
+        The header without padding.
+    common : list of str
+        The columns that are worth a look for structure: those that many rows have.
+    path_columns : list of str
+        The columns that were made from the paths of several files.
     """
 
-    def __init__(self, name: str, grid: sources.Grid) -> None:
-        self.name = name
-        self._grid = grid
-        self._labels: dict[int, Labels] = {}
-        header = [_clean(text) for text in grid.header]
-        self._kept = _rows_with_data(grid.frame, header)
-        positions = [i for i, n in enumerate(header) if n or grid.frame[i].notna().any()]
-        self.columns = tuple(header[i] or f"column {i + 1}" for i in positions)
-        uses = Counter(self.columns)
-        pairs = zip(self.columns, positions, strict=True)
-        self.distinct = {column: i for column, i in pairs if uses[column] == 1}
-        if not len(self):
+    def __init__(self, name: str, stem: str, store: Store, path_columns: list[str]) -> None:
+        self.name, self.stem, self.path_columns = name, stem, path_columns
+        self.thinned = set(store.thinned)
+        self._store = store
+        self._rows: Rows | None = None
+        self._known: dict[object, Any] = {}
+        self.columns = [
+            c for c in store.pieces if not is_named(c, r"column_\d+") or not self.blank(c).all()
+        ]
+        self.common = [c for c in self.columns if 100 * store.filled(c) > store.length]
+        idle = np.arange(store.length)
+        for column in (c for c in self.columns if c not in path_columns):
+            if len(idle) == store.length:
+                codes, names = self._few_labels(column)
+            else:
+                codes, names = _labels(*_encoded(self._cells(column).take(idle)))
+            idle = idle[np.array([name in ("", column) for name in names], np.bool_)[codes]]
+            if not len(idle):
+                break
+        if len(idle) == store.length:
             raise InputError(f"{name} has no rows below its header. Add the results.")
+        if len(idle):
+            self._rows, self._known = np.delete(np.arange(store.length), idle), {}
 
     def __len__(self) -> int:
-        return len(self._kept)
+        return self._store.length if self._rows is None else len(self._rows)
+
+    def only(self, kept: Flags) -> "Sheet":
+        if kept.all():
+            return self
+        part = copy(self)
+        part._rows = np.flatnonzero(kept) if self._rows is None else self._rows[kept]
+        part._known = {}
+        return part
+
+    def matches(self, name: str) -> list[str]:
+        """The columns that a name may mean: in any letter case, and by the end of a dotted path."""
+        typed = clean(str(name))
+        if typed in self._store.pieces:
+            return [typed]
+        paths = {column: f".{column.casefold()}" for column in self.columns}
+        typed = f".{typed.casefold()}"
+        found = [c for c, path in paths.items() if path == typed]
+        return found or [c for c, path in paths.items() if path.endswith(typed)]
 
     def find(self, name: str) -> str:
         """The header's own spelling of a column. The error lists the columns that there are."""
-        typed = _clean(str(name))
-        if typed in self.distinct:
-            return typed
-        found = [c for c in self.columns if c == typed]
-        found = found or [c for c in self.columns if c.casefold() == typed.casefold()]
-        if len(found) > 1:
-            raise InputError(f"{self.name} has {len(found)} columns named {typed!r}. Rename one.")
+        found = self.matches(name)
+        if not found and "." in str(name):  # It may start with the lists that lead to the rows.
+            found = [c for c in self.columns if str(name).endswith(f".{c}")]
         if not found:
-            raise InputError(f"{self.name} has no column {typed!r}. {self.seen()}")
+            raise InputError(f"{self.name} has no column {name!r}. {self.seen()}")
+        found += [found[0] + AGAIN] if found[0] + AGAIN in self._store.pieces else []
+        if len(found) > 1:
+            raise InputError(
+                f"{self.name} has {len(found)} columns named {name!r}: {listing(found)}. Rename one, "
+                "or give its whole name."
+            )
         return found[0]
 
     def seen(self) -> str:
@@ -83,178 +126,140 @@ class Sheet:
         return f"Its columns are: {listing(self.columns, 40)}."
 
     def where(self, *rows: int) -> str:
-        """`line 7` or `lines 2 and 4`, as an editor counts them; `row` where there are no lines."""
-        places = [str(self._grid.place(int(self._kept[row]))) for row in rows[:6]]
-        if len(rows) == 1:
-            return f"{self._grid.unit} {places[0]}"
-        last = f"{len(rows) - 6:,} more" if len(rows) > 6 else places.pop()
-        return f"{self._grid.unit}s {', '.join(places)} and {last}"
+        """`runs.csv, lines 2 and 4`, as an editor counts them."""
+        by_file: dict[tuple[str, str], list[str]] = {}
+        for row in rows[:6]:
+            file, unit, place = self._store.place(row if self._rows is None else self._rows[row])
+            by_file.setdefault((file, unit), []).append(place)
+        if len(rows) > 6:
+            by_file[file, unit].append(f"{len(rows) - 6:,} more")
+        return "; ".join(
+            f"{file}, {unit}s {', '.join(rest)} and {last}" if rest else f"{file}, {unit} {last}"
+            for (file, unit), (*rest, last) in by_file.items()
+        )
 
+    @_remembered
     def labels(self, column: str) -> Labels:
         """A column as it was typed: `NA` and `007` stay what they are."""
-        position = self._position(column)
-        if position not in self._labels:
-            cells = self._grid.frame[position]
-            if self._grid.as_typed and not isinstance(cells.dtype, pd.CategoricalDtype):
-                cells = self._grid.as_typed(position)
-            self._labels[position] = _labels(self._rows_of(cells))
-        return self._labels[position]
+        return _labels(*self._encoded(column))
 
-    def groups(self, column: str) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
-        """Codes that are equal where the values are, and which cells are empty.
+    def text(self, column: str, row: int) -> str:
+        return _labels(*_encoded(self._cells(column)[row : row + 1])).names[0]
 
-        For a million distinct integers, such as seeds, this is far quicker than `labels`.
-        """
-        cells = self._grid.frame[self._position(column)]
-        if cells.dtype.kind in "iu":
-            cells = self._rows_of(cells)
-            return pd.factorize(cells, use_na_sentinel=False)[0], cells.isna().to_numpy()
-        codes, names = self.labels(column)
-        return codes, codes == (names.index("") if "" in names else -1)
+    def codes(self, column: str) -> Rows:
+        """Numbers from 0 that are equal where the cells are. Quick for a million seeds."""
+        codes, values = self._encoded(column)
+        return codes if len(values) > _MOST_CLEANED else self.labels(column).codes
 
-    def numbers(self, column: str) -> NDArray[np.float64]:
+    def blank(self, column: str) -> Flags:
+        codes, names = self._few_labels(column)
+        return codes == names.index("") if "" in names else np.zeros(len(self), np.bool_)
+
+    def numbers(self, column: str) -> Floats:
         """A column as finite floats, with NaN for an empty cell, a dash, `NA` and the like.
 
         A column in which every number has a percent sign is read in percent. Any other text
         raises an `InputError` that names its line and value.
         """
-        if (values := self.parsed_numbers(column)) is not None:
-            return values
-        codes, names = self.labels(column)
-        if all(text.endswith("%") or is_missing(text) for text in names):
-            names = [text.removesuffix("%").strip() for text in names]
-        mark = self.decimal_mark(column)
-        values = np.full(len(names), np.nan)
-        for code, text in enumerate(names):
-            if not is_missing(text):
-                values[code] = float(plain_number(text, mark) or "inf")
-                if abs(values[code]) == np.inf:
-                    raise InputError(
-                        f"{self.name}, {self.where(int(np.argmax(codes == code)))}, column "
-                        f"{self.find(column)}: {why_no_number(text)}. Mend the cell, or empty it."
-                    )
-        return values[codes]
+        values = self.parsed_numbers(column)
+        if values is None or np.isinf(values).any():
+            codes, names = self.labels(column)
+            if all(text.endswith("%") or is_missing(text) for text in names):
+                names = [text.removesuffix("%").strip() for text in names]
+            mark = self.decimal_mark(column)
+            read = ("nan" if is_missing(t) else plain_number(t, mark) or "inf" for t in names)
+            values = np.array(list(map(float, read)))[codes]
+            if len(bad := np.flatnonzero(np.isinf(values))):
+                raise InputError(
+                    f"{self.where(bad[0])}, column {column}: "
+                    f"{cells.why_no_number(names[codes[bad[0]]])}. Mend the cell."
+                )
+        return values
 
-    def parsed_numbers(self, column: str) -> NDArray[np.float64] | None:
-        """The column, if it came as finite numbers with no text to interpret."""
-        cells = self._grid.frame[self._position(column)]
-        if cells.dtype.kind in "iu" or (cells.dtype.kind == "f" and len(self._grid.mark) == 1):
-            values = self._rows_of(cells).to_numpy(float, na_value=np.nan)
-            if not np.isinf(values).any():
-                return values
+    @_remembered
+    def parsed_numbers(self, column: str) -> Floats | None:
+        """The column, if it holds only numbers that need no interpreting, and NaN for the rest."""
+        values = self._cells(column)
+        if pa.types.is_integer(values.type) or pa.types.is_floating(values.type):
+            return values.cast(pa.float64(), safe=False).to_numpy()
+        mark = self.decimal_mark(column)
+        texts = values.cast(pa.large_string())
+        if mark != "." and pc.any(pc.match_substring(texts, ".")).as_py():
+            return None
+        if mark == ",":
+            texts = pc.replace_substring(texts, ",", ".")
+        with suppress(pa.ArrowInvalid):
+            return texts.cast(pa.float64()).to_numpy()
+        texts = pc.utf8_lower(pc.utf8_trim_whitespace(texts))
+        with suppress(pa.ArrowInvalid):
+            is_nothing = pc.is_in(texts, pa.array(cells.NOTHING, texts.type))
+            return pc.if_else(is_nothing, None, texts).cast(pa.float64()).to_numpy()
         return None
+
+    def has_decimals(self, column: str) -> bool:
+        """Whether whole numbers are written as 1.00, or stored as floats."""
+        is_float = pa.types.is_floating(self._cells(column).type)
+        return is_float or any(set(text) & set(".,") for text in self.first_values(column))
 
     def is_numeric(self, column: str) -> bool:
         """Whether most of the distinct values among a column's first are numbers."""
         texts = self.first_values(column)
         return 2 * sum(bool(plain_number(t.rstrip("% "), ".")) for t in texts) > len(texts)
 
+    @_remembered
     def first_values(self, column: str) -> list[str]:
         """The distinct values of a column's first rows: a quick look at what it holds."""
-        cells = self._grid.frame[self._position(column)].iloc[self._kept[:SAMPLE_ROWS]]
-        return [text for text in _labels(cells).names if not is_missing(text)]
+        values = self._cells(column)
+        first = values[:SAMPLE_ROWS].drop_null()
+        first = first if len(first) else values.drop_null()[:SAMPLE_ROWS]
+        return [text for text in _labels(*_encoded(first)).names if not is_missing(text)]
 
-    def outer_texts(self, column: str) -> list[str]:
-        """The distinct values of the first and last rows, unless the column came as numbers."""
-        cells = self._grid.frame[self._position(column)]
-        if cells.dtype.kind != "O":
-            return []
-        return _labels(cells.iloc[np.r_[self._kept[:SAMPLE_ROWS], self._kept[-SAMPLE_ROWS:]]]).names
-
-    def leave_out(self, rows: NDArray[np.intp]) -> None:
-        self._kept = np.delete(self._kept, rows)
-        self._labels.clear()
+    def last_values(self, column: str) -> list[str]:
+        return _labels(*_encoded(self._cells(column)[-SAMPLE_ROWS:])).names
 
     def decimal_mark(self, column: str) -> str:
         """The `mark` with which `cells.plain_number` reads this column's labels."""
-        return decimal_mark(self.labels(column).names[:SAMPLE_ROWS]) or self._grid.mark
-
-    def _position(self, column: str) -> int:
-        return self.distinct[self.find(column)]
-
-    def _rows_of(self, cells: pd.Series) -> pd.Series:
-        return cells if len(cells) == len(self) else cells.iloc[self._kept]
-
-
-def read_sheet(source: Source, encoding: str | None = None, worksheet: str | None = None) -> Sheet:
-    """Read a table as people save it.
-
-    Title rows, empty rows, padding, semicolons and decimal commas make no difference.
-
-    Parameters
-    ----------
-    source : path or DataFrame
-        CSV, TSV, .xlsx or JSON Lines, told apart by content. "-" is standard input.
-    encoding : str, optional
-        The code page (`--encoding`), for text that is not UTF-8, UTF-16 or Windows-1252.
-    worksheet : str, optional
-        The worksheet (`--sheet`), for a workbook that has several.
-
-    Examples
-    --------
-    >>> sheet = read_sheet(pd.DataFrame({"Group": ["a", "b", "a"], "y": ["1,5", "-", "2"]}))
-    >>> sheet.labels("group")
-    Labels(codes=array([0, 1, 0]), names=['a', 'b'])
-    >>> sheet.numbers("Y")
-    array([1.5, nan, 2. ])
-    """
-    if isinstance(source, pd.DataFrame):
-        return Sheet("the DataFrame", sources.from_frame(source))
-    if not isinstance(source, str | os.PathLike):
-        raise InputError(f"Give a path or a pandas DataFrame, not a {type(source).__name__}.")
-    name = "standard input" if source == "-" else os.fspath(source)
-    return Sheet(name, sources.from_bytes(_content(source, name), name, encoding, worksheet))
-
-
-def listing(names: Iterable[str], most: int = 8) -> str:
-    """`a, b, c`, cut short when there are many."""
-    names = list(names)
-    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + rest
-
-
-def _content(path: PathLike, name: str) -> bytes:
-    with opened_input(path) as stream:
-        size = os.fstat(stream.fileno()).st_size if path != "-" else 0
-        parts: list[bytes] = []
-        # A pipe has no size, and `read` sets aside as much memory as it is asked for.
-        while size <= MOST_BYTES and (part := stream.read(max(size, 2**20))):
-            parts.append(part)
-            size = sum(map(len, parts))
-    if size > MOST_BYTES:
-        raise InputError(
-            f"{name} is past the limit of {MOST_BYTES / 1e9:g} GB. Keep only the columns needed."
+        marks = self._store.marks
+        return cells.decimal_mark(self.first_values(column)) or (
+            "" if len(marks) > 1 else min(marks)
         )
-    return b"".join(parts)
+
+    def _few_labels(self, column: str) -> Labels:
+        """Labels that are right for blanks and the header, without a name for each of a million."""
+        codes, values = self._encoded(column)
+        if len(values) <= _MOST_CLEANED:
+            return self.labels(column)
+        texts = pc.utf8_trim_whitespace(values.cast(pa.large_string()).fill_null(""))
+        kinds = pc.index_in(texts, pa.array(["", column], texts.type)).fill_null(2)
+        return Labels(kinds.to_numpy()[codes], ["", column, f"not {column}"])
+
+    @_remembered
+    def _cells(self, column: str) -> pa.ChunkedArray:
+        values = self._store.column(column)
+        return values if self._rows is None else values.take(self._rows)
+
+    @_remembered
+    def _encoded(self, column: str) -> tuple[Rows, pa.Array]:
+        return _encoded(self._cells(column))
 
 
-def _clean(text: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(text.strip("\ufeff\u200b").split()))
+def _encoded(values: pa.ChunkedArray) -> tuple[Rows, pa.Array]:
+    """Codes in order of first appearance, and the value of each."""
+    if not len(values):
+        return np.zeros(0, np.intp), pa.array([], pa.string())
+    if pa.types.is_dictionary(values.type):
+        coded = values.combine_chunks()
+        codes, used = pd.factorize(coded.indices.cast(pa.int32()).fill_null(-1).to_numpy())
+        return codes, coded.dictionary.take(pa.array(used, mask=used < 0))
+    parts = values.dictionary_encode(null_encoding="encode").chunks
+    return np.concatenate([p.indices.to_numpy() for p in parts], dtype=np.intp), parts[
+        -1
+    ].dictionary
 
 
-def _labels(cells: pd.Series) -> Labels:
-    try:
-        codes, values = pd.factorize(cells, use_na_sentinel=False)
-    except TypeError:  # Lists in cells.
-        codes, values = pd.factorize(cells.astype(str), use_na_sentinel=False)
-    texts = [
-        "" if empty else str(v).removesuffix(".0") if isinstance(v, float) else _clean(str(v))
-        for v, empty in zip(values.tolist(), pd.isna(values), strict=True)
-    ]
-    merged, names = pd.factorize(np.array(texts, object))
-    return Labels(codes if len(names) == len(texts) else merged[codes], names.tolist())
-
-
-def _rows_with_data(frame: pd.DataFrame, header: list[str]) -> NDArray[np.intp]:
-    """Leave out empty rows, and the header where files were joined end to end."""
-    idle = np.arange(len(frame))
-    # Columns of free text go last, when there is usually no row left to look at.
-    free_text = [t.kind == "O" and t != "category" for t in frame.dtypes]
-    for i in sorted(range(len(header)), key=free_text.__getitem__):
-        cells = frame[i] if len(idle) == len(frame) else frame[i].iloc[idle]
-        if cells.dtype.kind != "O":
-            idle = idle[cells.isna().to_numpy()]
-        else:
-            codes, names = _labels(cells)
-            idle = idle[np.array([name in ("", header[i]) for name in names], np.bool_)[codes]]
-    return np.delete(np.arange(len(frame)), idle)
+def _labels(codes: Rows, values: pa.Array) -> Labels:
+    typed = values if pa.types.is_boolean(values.type) else values.cast(pa.large_string())
+    merged: dict[str, int] = {}
+    texts = ("" if value is None else clean(str(value)) for value in typed.to_pylist())
+    new = np.array([merged.setdefault(text, len(merged)) for text in texts], np.intp)
+    return Labels(codes if len(merged) == len(new) else new[codes], list(merged))

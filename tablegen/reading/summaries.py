@@ -1,21 +1,24 @@
-"""Rows that sum up other rows, such as a spreadsheet's Total or Mean, and so are no data."""
+"""Which rows are data: those that `where` chooses, less any that sum up other rows."""
 
 import logging
-from collections.abc import Callable, Collection
+import re
+from collections.abc import Callable, Collection, Iterator
 from functools import cache, partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from tablegen.basics.errors import InputError
-from tablegen.reading.cells import is_missing, last_digit, leading_number
-from tablegen.reading.columns import is_named
-from tablegen.reading.sheet import Sheet
+from tablegen.basics.errors import InputError, option
+from tablegen.reading.cells import SAMPLE_ROWS, is_missing, last_digit, leading_number
+from tablegen.reading.expressions import Condition, both, term
+from tablegen.reading.formats.chunk import Rows
+from tablegen.reading.identity import Entries, key_of
+from tablegen.reading.names import USUAL, is_named
+from tablegen.reading.sheet import Flags, Floats, Sheet
+from tablegen.reading.sources import Reading
+from tablegen.reading.stops import Offer, Stop
 
-Floats = NDArray[np.float64]
-Rows = NDArray[np.intp]
 Statistics = tuple[Callable[[Floats], Any], ...]
 
 
@@ -52,22 +55,38 @@ _QUARTILES: dict[str, Statistics] = {
 _SURE = f"{_TOTAL}|overall|{_MEAN}|{_DEVIATION}"
 _ANY = "|".join([*_TOTALS, *_FOOTERS])
 
+_EVERY_ROW = Offer("If every row is data", all_rows=True)
 _LAST_ROWS = 4
 _NO_ACCIDENT, _SUSPECT = 1e-4, 1e-2
 
 _log = logging.getLogger("tablegen")
 
 
-def leave_out_summaries(sheet: Sheet, wanted: Collection[str] = ()) -> None:
-    """Drop the rows that are labelled as summaries and compute as such, unless `wanted`."""
+def data_rows(sheet: Sheet, options: Reading, wanted: Collection[str] = ()) -> Sheet:
+    """Rows with a `wanted` label, or with one that `where` quotes, are never summaries."""
+    chosen = np.ones(len(sheet), np.bool_)
+    if options.where is not None:
+        chosen = Condition(sheet, options.where, "where").holds()
+    if not options.all_rows:
+        chosen = chosen & ~_summaries(sheet, options, wanted, chosen)
+    if not chosen.any():
+        raise InputError(
+            f"No row of {sheet.name} meets {option('where', options.where)}. Widen it."
+        )
+    if options.where is not None:
+        _log.info(f"{options.where} keeps {chosen.sum():,} of {len(sheet):,} rows.")
+    return sheet.only(chosen)
+
+
+def _summaries(sheet: Sheet, options: Reading, wanted: Collection[str], chosen: Flags) -> Flags:
+    """The rows that are labelled as summaries and compute as such."""
     labelled = [
         (column, label)
-        for column in sheet.distinct
-        for label in _summary_words(sheet.outer_texts(column))
+        for column in sheet.common
+        for label in _summary_words(sheet, column)
         if label not in wanted
+        and not re.search(f"['\"]{re.escape(label)}['\"]", options.where or "")
     ]
-    if not labelled:
-        return
     rows_of = {}
     is_data = np.ones(len(sheet), np.bool_)
     for column, label in sorted(labelled, key=lambda pair: is_named(pair[1], _SURE)):
@@ -75,26 +94,55 @@ def leave_out_summaries(sheet: Sheet, wanted: Collection[str] = ()) -> None:
         if 2 * len(rows := np.flatnonzero(codes == names.index(label))) <= len(sheet):
             rows_of[column, label] = rows
             is_data[rows] = False
-    check = _Check(sheet, is_data)
-    left_out = []
+    check = _Check(sheet, is_data, options.is_result)
     for (column, label), rows in rows_of.items():
+        if not chosen[rows].any():
+            continue
         if all(check.sums_up(row, column, label, rows) for row in rows.tolist()):
             _log.warning(f"Left out {sheet.where(*rows.tolist())}: {label} sums up other rows.")
-            left_out.append(rows)
             continue
         is_data[rows] = True
         if is_named(label, _SURE) and check.has_numbers(rows[0], column):
-            if len(rows) == 1:
-                raise InputError(
-                    f"{sheet.name}, {sheet.where(rows[0])} is called {label}, but its numbers do "
-                    "not follow from the other rows. Remove it; or, if it is data, rename it."
+            if len(rows) == 1 or is_named(label, f"{_TOTAL}|overall"):
+                raise Stop(
+                    f"{sheet.where(*rows.tolist())} is called {label}, but its numbers do not "
+                    "follow from the other rows.",
+                    [_without(column, [label], options), _EVERY_ROW],
+                    "Remove it; or, if it is data, rename it.",
                 )
             _log.warning(f"{label} is read as data, since it does not sum up the other rows.")
-    if left_out:
-        sheet.leave_out(np.concatenate(left_out))
+    return ~is_data
 
 
-def refuse_unlabelled_summary(sheet: Sheet, columns: list[str]) -> None:
+def _without(column: str, labels: list[str], options: Reading) -> Offer:
+    test = f"!= {labels[0]!r}" if len(labels) == 1 else f"not in {labels!r}"
+    return Offer("Without it", where=both(options.where, f"{term(column)} {test}"))
+
+
+def refuse_subtotals(entries: Entries, counts: list[Rows], options: Reading) -> None:
+    """Stop where every method has a row whose successes and runs are those of its other rows."""
+    sheet = entries.sheet
+    texts = [c for c in sheet.common if not sheet.is_numeric(c)]
+    for within in ([], *([c] for c in sheet.common if len(sheet.first_values(c)) < 100)):
+        groups = key_of(entries.method, *map(entries.codes, within))
+        successes, runs = (np.bincount(groups, values)[groups] for values in counts)
+        is_sum = (2 * counts[0] == successes) & (2 * counts[1] == runs)
+        is_sum &= np.bincount(groups)[groups] > 2
+        is_telling = is_sum & (successes > 0) & (successes < runs)
+        if is_telling.sum() < 2 or not np.bincount(groups, is_sum)[groups].all():
+            continue
+        offers = []
+        for column in texts:
+            codes, names = entries.codes(column), sheet.labels(column).names
+            if not np.isin(codes[~is_sum], own := np.unique(codes[is_sum])).any():
+                offers.append(_without(column, [names[code] for code in own], options))
+        raise Stop(
+            f"{entries.where(np.flatnonzero(is_sum))}: the counts are the sums of other rows.",
+            [*offers[:1], _EVERY_ROW],
+        )
+
+
+def refuse_unlabelled_summary(sheet: Sheet, columns: list[str], options: Reading) -> None:
     """Stop at a last row that is the sum or mean of those above, too closely to be an accident."""
     read = cache(partial(_numbers, sheet))
 
@@ -114,49 +162,80 @@ def refuse_unlabelled_summary(sheet: Sheet, columns: list[str]) -> None:
             chance = chance_of(row, row, statistic)
             if chance < 1 and row + 1 < len(sheet):  # A deviation often follows.
                 chance *= min(chance_of(row + 1, row, _deviation), 1)
-            finding = f"{sheet.name}, {sheet.where(row)} is the {word} of the rows above it"
+            finding = f"{sheet.where(row)} is the {word} of the rows above it"
             if chance < _NO_ACCIDENT:
-                raise InputError(f"{finding}. Remove it; or, if it is data, move it to the top.")
+                raise Stop(
+                    f"{finding}. Remove it.", [*_without_last(sheet, row, options), _EVERY_ROW]
+                )
             if chance < _SUSPECT:
                 _log.warning(f"{finding}, perhaps by chance. It is read as data.")
 
 
-def _summary_words(texts: list[str]) -> list[str]:
+def _without_last(sheet: Sheet, row: int, options: Reading) -> Iterator[Offer]:
+    """Leave out the rows from this one on, if a column has labels that only they bear."""
+    for column in sheet.common:
+        codes, names = sheet.labels(column)
+        if codes[row:].min() > codes[:row].max():
+            yield _without(column, names[codes[row:].min() :], options)
+            return
+
+
+def _summary_words(sheet: Sheet, column: str) -> list[str]:
     """`n` and `50%` are usually results, and count only beside another such word."""
-    words = [text for text in texts if text in _QUARTILES or is_named(text, _ANY)]
+    texts = sheet.first_values(column)
+    if len(texts) < SAMPLE_ROWS // 10 and not sheet.is_numeric(column):
+        texts = sheet.labels(column).names[: 20 * SAMPLE_ROWS]
+    texts = [t for t in dict.fromkeys(texts + sheet.last_values(column)) if not t[-1:].isdigit()]
+    words = [text for text in texts if text in _QUARTILES or is_named(text[:40], _ANY)]
     return words if any(text.casefold() not in ("n", *_QUARTILES) for text in words) else []
 
 
 class _Check:
     """Holds a labelled row against the rows of data that share its other labels."""
 
-    def __init__(self, sheet: Sheet, is_data: NDArray[np.bool_]) -> None:
+    def __init__(self, sheet: Sheet, is_data: Flags, is_result: Callable[[str], bool]) -> None:
         self._sheet, self._is_data = sheet, is_data
-        self._columns = list(sheet.distinct)
+        # Beside the results, a row may hold rates and intervals, which are neither sums nor means.
+        self._judged = [c for c in sheet.common if is_result(c)] or list(sheet.common)
+        self._judged += [
+            c for c in sheet.common if is_named(c, USUAL["runs"]) and c not in self._judged
+        ]
         self._numbers = cache(partial(_numbers, sheet))
         self._groups = cache(self._grouped)
 
     def has_numbers(self, row: int, column: str) -> bool:
-        return any(not np.isnan(self._numbers(c)[0][row]) for c in self._columns if c != column)
+        return any(not np.isnan(self._numbers(c)[0][row]) for c in self._judged if c != column)
 
     def sums_up(self, row: int, column: str, label: str, alike: Rows) -> bool:
         """`alike` are all the rows with this label; a subtotal covers those since the last."""
-        others = [c for c in self._columns if c != column]
-        numeric = [c for c in others if not np.isnan(self._numbers(c)[0][row])]
-        cells = {c: self._sheet.labels(c) for c in others if c not in numeric}
-        keys = tuple(c for c, (codes, names) in cells.items() if not is_missing(names[codes[row]]))
-        codes, groups = self._groups(keys)
-        peers = groups[codes[row]]
-        peers = peers[self._is_data[peers]]
+        numeric = [
+            c for c in self._judged if c != column and not np.isnan(self._numbers(c)[0][row])
+        ]
         found = [found for name, found in (_TOTALS | _FOOTERS).items() if is_named(label, name)]
         statistics = found[0] if found else _QUARTILES[label]
-        if statistics not in _TOTALS.values() and np.any(peers > row):
-            return False
-        blocks = [peers] if np.count_nonzero(codes[alike] == codes[row]) == 1 else []
-        if len(alike) > 1:
-            blocks.append(peers[(alike[alike < row].max(initial=-1) < peers) & (peers < row)])
         least = 0 if numeric and is_named(label, _SURE) else 1
-        return any(self._evidence(row, block, numeric, statistics) >= least for block in blocks)
+        for peers in self._peers(
+            row, [c for c in self._sheet.common if c not in (column, *numeric)]
+        ):
+            if statistics not in _TOTALS.values() and np.any(peers > row):
+                continue
+            since = peers[(alike[alike < row].max(initial=-1) < peers) & (peers < row)]
+            blocks = [peers, since] if len(alike) > 1 else [peers]
+            if any(self._evidence(row, block, numeric, statistics) >= least for block in blocks):
+                return True
+        return False
+
+    def _peers(self, row: int, columns: list[str]) -> Iterator[Rows]:
+        """The rows of data, narrowed in turn by each column in which some are like this row."""
+        yield np.flatnonzero(self._is_data)
+        keys: tuple[str, ...] = ()
+        for column in sorted(columns, key=self._sheet.is_numeric):
+            codes, names = self._sheet.labels(column)
+            if not is_missing(names[codes[row]]):
+                codes, groups = self._groups((*keys, column))
+                if len(peers := groups[codes[row]][self._is_data[groups[codes[row]]]]):
+                    keys += (column,)
+                    yield peers
 
     def _evidence(self, row: int, peers: Rows, columns: list[str], statistics: Statistics) -> int:
         """How many cells are such a statistic, not counting constants; -1 if any is not."""
@@ -172,16 +251,14 @@ class _Check:
         return found
 
     def _grouped(self, keys: tuple[str, ...]) -> tuple[Rows, dict[Any, Any]]:
-        codes = np.zeros(len(self._sheet), np.intp)
-        for column in keys:
-            codes = pd.factorize(codes * len(codes) + self._sheet.labels(column).codes)[0]
+        codes = key_of(*map(self._sheet.codes, keys))
         return codes, pd.Series(codes).groupby(codes).indices
 
 
 def _numbers(sheet: Sheet, column: str) -> tuple[Floats, Callable[[int], float]]:
     """A column with NaN for text, and the unit of the last digit in any of its rows."""
     if (values := sheet.parsed_numbers(column)) is not None:
-        return values, lambda row: last_digit(repr(float(values[row])).removesuffix(".0"))
+        return values, lambda row: last_digit(sheet.text(column, row).replace(",", "."))
     codes, names = sheet.labels(column)
     mark = sheet.decimal_mark(column)
     texts = [leading_number(name, mark) or "nan" for name in names]
