@@ -12,9 +12,8 @@ from scipy.stats import binomtest, boschloo_exact
 
 import tablegen
 from benchmarks.harness import Row, command, command_megabytes, import_time, megabytes, seconds
+from tablegen.reading.choices import Choices
 from tablegen.reading.counts import Counts, read_counts
-from tablegen.reading.roles import Choices
-from tablegen.reading.sheet import read_sheet
 from tablegen.reports.comparisons import Procedure, compare_all
 
 KIM = Path(__file__).parents[1] / "tests" / "data" / "results" / "kim.csv"
@@ -30,7 +29,7 @@ def per_run(seeds: int, problems: int = 100, methods: int = 20) -> pd.DataFrame:
 
 
 def counts_of(source: Path | pd.DataFrame) -> Counts:
-    return read_counts(read_sheet(source), Choices())
+    return read_counts(source, Choices())
 
 
 def grouped(frame: pd.DataFrame) -> object:

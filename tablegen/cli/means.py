@@ -7,23 +7,12 @@ import click
 
 from tablegen.cli.options import option
 from tablegen.cli.output import Output, figure_option, json_option, output_options
+from tablegen.cli.reading_options import measurement_options
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _DATA_OPTIONS = (
-    click.argument("file"),
-    click.option(
-        "--value",
-        metavar="COLUMN",
-        multiple=True,
-        help="The measurements. Twice for a column a group.",
-    ),
-    click.option("--group", metavar="COLUMN", help="The column that names each row's group."),
-    click.option(
-        "--only", metavar="NAME", multiple=True, help="A group to use. Twice to pick and order two."
-    ),
-    click.option("--pair-by", metavar="COLUMN", help="The column that pairs the rows."),
     option("--mu", "0", "NUMBER", "The null mean or difference."),
     option("--alpha", "0.05", "LEVEL", "Intervals hold 1 − alpha."),
     click.option(
@@ -31,15 +20,13 @@ _DATA_OPTIONS = (
         metavar="HALF|LOW,HIGH",
         help="Differences too small to matter, in the data's unit.",
     ),
-    click.option("--encoding", metavar="NAME", help="If not UTF-8, UTF-16 or Windows-1252."),
-    click.option("--sheet", metavar="NAME", help="The worksheet, if there are several."),
 )
 
 
 def _data_options(command: Callable[..., None]) -> Callable[..., None]:
     for add in reversed(_DATA_OPTIONS):
         command = add(command)
-    return command
+    return measurement_options(command)
 
 
 @click.command()
@@ -49,11 +36,11 @@ def _data_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("--bayes", is_flag=True, help="Add Kruschke's BEST. Implied by --rope.")
 @json_option
 @output_options
-def means(output: Output, file: str, **options: Any) -> None:
+def means(output: Output, source: Any, **options: Any) -> None:
     """Compare two means: t tests and BEST.
 
-    FILE has a row for each measurement, or a column for each group. The difference is the first
-    group less the second.
+    FILE has a row for each measurement, or a column for each group. Of several files, or a folder,
+    each is a group. The difference is the first group less the second.
 
     \b
     Examples:
@@ -65,14 +52,14 @@ def means(output: Output, file: str, **options: Any) -> None:
     """
     from tablegen.two_means.results import means as api
 
-    output.write(api.means(file, **options))
+    output.write(api.means(source, **options))
 
 
 @click.command("best")
 @_data_options
 @click.option("--paired", is_flag=True, help="Pair two columns row by row.")
 @figure_option
-def plot_best(file: str, **options: Any) -> "Figure":
+def plot_best(source: Any, **options: Any) -> "Figure":
     """BEST's posteriors for the groups in FILE, with their HDIs.
 
     \b
@@ -82,4 +69,4 @@ def plot_best(file: str, **options: Any) -> "Figure":
     from tablegen.plots.best import best_figure
     from tablegen.two_means.results.means import best
 
-    return best_figure(best(file, **options))
+    return best_figure(best(source, **options))

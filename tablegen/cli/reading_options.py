@@ -1,4 +1,4 @@
-"""The options that say how `report` and `means` read their files, and the commands a stop offers."""
+"""The options for how `report` and `means` read files, and the commands that a stop offers."""
 
 import os
 import shlex
@@ -59,14 +59,14 @@ _ROWS = (
 
 
 def _with(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
-    """Add the options. The command gets `source`, and of the others those that were given."""
+    """Add the options. The command gets `source`, and the others, less lists that are empty."""
 
     def decorate(command: Command) -> Command:
         @wraps(command)
         def run(source: tuple[str, ...], **arguments: Any) -> Any:
             from tablegen.reading.stops import Stop
 
-            given = {name: value for name, value in arguments.items() if value not in (None, ())}
+            given = {name: value for name, value in arguments.items() if value != ()}
             try:
                 return command(source=source[0] if len(source) == 1 else list(source), **given)
             except Stop as stop:

@@ -73,6 +73,7 @@ def _counts(sheet: Sheet, choices: Choices) -> Counts:
     if identity.kept is not None:
         found = Outcomes(*(values[identity.kept] for values in found))
     problem_names = roles.results if roles.heads == "problem" else problems.names
+    problem_names = problem_names if roles.problem or roles.heads else [""]
     method_names = roles.results if roles.heads == "method" else methods.names
     counts = _added(roles, identity, found, problem_names, method_names, by_row)
 
@@ -88,14 +89,14 @@ def _counts(sheet: Sheet, choices: Choices) -> Counts:
 def _outcomes(roles: Roles, problems: Labels, methods: Labels) -> list[Outcomes]:
     """Those of each column of results."""
     if roles.choices.success_if:
-        return [_judged(roles, column) for column in roles.results or [None]]
+        return [_judged(roles, column) for column in roles.results or [""]]
     reader = OutcomeReader(roles.sheet, roles.choices.unit, roles.runs_are_failures)
     found = list(map(reader.read, roles.results, _runs_of_each(roles, problems, methods)))
     reader.refuse_faults()
     return found
 
 
-def _judged(roles: Roles, column: str | None) -> Outcomes:
+def _judged(roles: Roles, column: str) -> Outcomes:
     """By the condition of success. In a method's own column, an empty cell is "not run"."""
     sheet, choices, expression = roles.sheet, roles.choices, str(roles.choices.success_if)
     own = {VALUE: column} if column else None
@@ -233,14 +234,14 @@ def _added(
         shape = int(is_used.sum()), len(methods)
         if shape[0] * shape[1] > MOST_CELLS:
             raise InputError(
-                f"{sheet.name} has {shape[0]:,} problems or items and {shape[1]:,} methods, past the "
-                f"limit of {MOST_CELLS:,} cells. Check the options, or split the file."
+                f"{sheet.name} has {shape[0]:,} problems or items and {shape[1]:,} methods, past "
+                f"the limit of {MOST_CELLS:,} cells. Check the options, or split the file."
             )
         cells = (key if is_used.all() else (np.cumsum(is_used) - 1)[key]) * shape[1] + method
         totals = np.zeros((2, shape[0] * shape[1]), np.int64)
         for total, values in zip(totals, found, strict=True):
             np.add.at(total, cells, values.astype(np.int64))
-        return np.flatnonzero(is_used), *totals.reshape(2, *shape)
+        return np.flatnonzero(is_used), totals[0].reshape(shape), totals[1].reshape(shape)
 
     def counts(key: Rows, names: list[str], columns: list[str], **more: object) -> Counts:
         used, successes, runs = table(key)
@@ -348,13 +349,14 @@ def _how_read(roles: Roles, identity: Identity, counts: Counts) -> str:
         parts.append("runs from each cell")
     elif isinstance(roles.runs, dict):
         parts.append(f"runs of {listing(f'{name} {n}' for name, n in roles.runs.items())}")
-    elif isinstance(roles.runs[0], str):
-        parts.append(
-            f"{'failures' if roles.runs_are_failures else 'runs'} from {listing(map(str, roles.runs))}"
-        )
     elif not roles.per_run:
+        runs, kind = (
+            listing(map(str, roles.runs)),
+            "failures" if roles.runs_are_failures else "runs",
+        )
+        each = "in that order" if roles.runs[1:] else "each"
         parts.append(
-            f"{listing(map(str, roles.runs))} runs {'in that order' if roles.runs[1:] else 'each'}"
+            f"{kind} from {runs}" if isinstance(roles.runs[0], str) else f"{runs} runs {each}"
         )
     if roles.pair_by:
         parts.append(f"runs matched by {listing(roles.pair_by)}")
@@ -371,5 +373,6 @@ def _how_read(roles: Roles, identity: Identity, counts: Counts) -> str:
     if roles.per_run and not roles.pair_by:
         is_single = len(roles.problem) == 1 and counts.runs.max() == 1
         if column := roles.problem[0] if is_single else identity.matching_column():
-            note += f" The methods share each {column}: to match their runs, pass {option('pair_by', column)}."
+            mend = option("pair_by", column)
+            note += f" The methods share each {column}: to match their runs, pass {mend}."
     return note

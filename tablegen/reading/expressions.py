@@ -117,8 +117,8 @@ class Condition:
 
     def _unreadable(self) -> InputError:
         return InputError(
-            f"Cannot read {self._option} as a condition. It takes ==, !=, <, <=, >, >=, in, and, or, "
-            "not, arithmetic and abs, as in: status == 'ok' and best <= 1.01 * optimum."
+            f"Cannot read {self._option} as a condition. It takes ==, !=, <, <=, >, >=, in, and, "
+            "or, not, arithmetic and abs, as in: status == 'ok' and best <= 1.01 * optimum."
         )
 
     def _truth(self, node: ast.expr) -> Any:
@@ -202,7 +202,7 @@ class Condition:
     def _numbers(self, value: Any, must: bool = True) -> Any:
         """A word such as `timeout` is NaN. With `must`, a column of only words is an error."""
         if not isinstance(value, _Column):
-            return np.float64(value) if np.isscalar(value) else value
+            return value if isinstance(value, np.ndarray) else np.float64(value)
         sheet, column = self._sheet, value.name
         if (numbers := sheet.parsed_numbers(column)) is not None:
             return numbers
@@ -211,8 +211,8 @@ class Condition:
         numbers = np.array([np.nan if number is None else float(number) for number in read])
         if must and np.isnan(numbers).all() and (texts := sheet.first_values(column)):
             raise InputError(
-                f"In {self._option}: {column} holds no numbers, but {listing(texts, 4)}. Compare it "
-                f"with text, as in {term(column)} == {texts[0][:40]!r}."
+                f"In {self._option}: {column} holds no numbers, but {listing(texts, 4)}. Compare "
+                f"it with text, as in {term(column)} == {texts[0][:40]!r}."
             )
         return numbers[codes]
 

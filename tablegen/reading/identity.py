@@ -58,6 +58,12 @@ def _varies(codes: Rows, within: Rows) -> Flags:
     return chosen[within] != codes
 
 
+def _is_mostly_shared(sizes: Rows) -> bool:
+    """Whether most of some method's values (columns) are another's too."""
+    shared = (sizes > 0).sum(axis=0) > 1
+    return bool(np.any(2 * (sizes[:, shared] > 0).sum(axis=1) > (sizes > 0).sum(axis=1)))
+
+
 @dataclass(frozen=True)
 class Entries:
     """One for each result. A row with a column for each method has several."""
@@ -194,7 +200,7 @@ class Identity:
         for column in self.items + self._named(USUAL["problem"]) + self._names + self._others:
             if column not in self._others or self._count(column) > 3:
                 sizes = self._shared_sizes(column)
-                if sizes is not None and len(sizes[0]) > 1 and sizes.all(axis=0).mean() > 0.5:
+                if sizes is not None and len(sizes[0]) > 1 and _is_mostly_shared(sizes):
                     return column
         return None
 
@@ -304,10 +310,10 @@ class Identity:
         in_order = key[np.argsort(cell, kind="stable")]
         in_blocks = np.count_nonzero(np.diff(in_order)) + 1 == groups
         if shared is None or not is_shared:
-            return shared is None and in_blocks and sizes.min() > 1
+            return bool(shared is None and in_blocks and sizes.min() > 1)
         is_text = not entries.sheet.is_numeric(column)
         is_alike = bool(self.method) and np.all(shared.min(axis=0) >= _EVEN * shared.max(axis=0))
-        return (in_blocks and sizes.min() > 1) or (is_text and (is_alike or not self.problem))
+        return bool((in_blocks and sizes.min() > 1) or (is_text and (is_alike or not self.problem)))
 
     def _settle_factors(self, key: Rows) -> Rows:
         """Find the columns that tell rows of one identity apart, and give them a role or stop."""
@@ -363,7 +369,11 @@ class Identity:
         method = [Offer(f"If {column} is part of the method", method=[*self.method, column])]
         problem, method = [self._as_problem(factors)], method if self.method else []
         if self.items or not all(is_named(c, RUN) for c in self.pair_by):
-            return one + problem + method
+            offers = one + problem + method
+            if not self.pair_by and self.matching_column() == self.items[0]:
+                for offer in offers:
+                    offer.changes["pair_by"] = self.items[:1]
+            return offers
         if shared is not None and (shared > 0).sum(axis=0).max() == 1:
             return method + one
         if shared is not None and count > max(shared.max(), 3) and not self.pair_by:
@@ -444,7 +454,7 @@ class Identity:
             return
         key = key_of(entries.method, entries.problem, *map(entries.codes, self._compared))
         by_method = np.split(key[np.argsort(entries.method, kind="stable")], np.cumsum(sizes))
-        if np.all(_sizes(key) == 2) and all(np.array_equal(*np.split(k, 2)) for k in by_method):
+        if np.all(_sizes(key) == 2) and all(np.all(np.equal(*k.reshape(2, -1))) for k in by_method):
             self._settle_repeats(key, self.pair_by + self._names)
 
     def _refuse_clusters(self) -> None:

@@ -53,7 +53,7 @@ def path_labels(files: list[str]) -> dict[str, list[str]]:
     if len(set(zip(folders, names, strict=True))) < len(files):
         names = list(map(os.path.basename, files))
     if len(set(map(len, folders))) > 1:
-        shared = len(os.path.commonprefix(folders))
+        shared = len(Path(os.path.commonpath([Path(*parts) for parts in folders])).parts)
         return {FOLDER: ["/".join(parts[shared:]) or "." for parts in folders], FILE: names}
     levels = [list(level) for level in zip(*folders, strict=True)]
     levels = [level for level in levels if len(set(level)) > 1] or levels[-1:]

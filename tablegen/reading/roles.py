@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 from itertools import permutations
+from typing import Any
 
 import numpy as np
 
@@ -106,10 +107,14 @@ class Roles:
         elif choices.runs is not None:
             self._take_runs(choices.runs)
 
-    def _take_runs(self, given: object) -> None:
-        if isinstance(given, str) and self.sheet.matches(given) and not plain_number(given, "."):
-            given = [given]
-        parts = name_list(given.split(",") if isinstance(given, str) else given)  # type: ignore[arg-type]
+    def _take_runs(self, given: Any) -> None:
+        parts = [
+            part
+            for item in name_list(given)
+            for part in (
+                [item] if self.sheet.matches(item) or item.count("=") == 1 else item.split(",")
+            )
+        ]
 
         def number(text: str) -> int:
             return whole_number(text, option("runs"), least=1, most=MOST_RUNS)
@@ -242,11 +247,11 @@ class Roles:
         forms = {column: self._form(column) for column in left}
         text = [column for column in left if forms[column] == "text"]
         numeric = [column for column in left if column not in text]
-        if self.runs is None and (loose := [c for c in numeric if is_named(c, LOOSE["runs"])]):
-            if "fractions" not in forms.values():
-                rest = [column for column in numeric if column != loose[0]]
-                offers = [Offer("If so", runs=loose[0]), Offer("If not", methods=rest)]
-                raise self._unclear(f"whether {loose[0]} is the number of runs", offers, "runs")
+        loose = [column for column in numeric if is_named(column, LOOSE["runs"])]
+        if self.runs is None and loose and "fractions" not in forms.values():
+            rest = [column for column in numeric if column != loose[0]]
+            offers = [Offer("If so", runs=loose[0]), Offer("If not", methods=rest)]
+            raise self._unclear(f"whether {loose[0]} is the number of runs", offers, "runs")
         likely = self._likely_methods({column: forms[column] for column in numeric})
         if not text and likely == left and len(left) > 1:
             self.results, self.heads = self._take(left), "method"
@@ -279,10 +284,10 @@ class Roles:
         if sum(len(column) > 1 for column in likely) > 1:  # D, beside DE and PSO
             likely = [column for column in likely if len(column) > 1]
         for form in ("fractions", "rates", "outcomes")[: 3 if self.runs in (None, [1]) else 2]:
-            if len(alike := [c for c in likely if forms[c] in (form, "empty")]) > 1:
-                if form != "outcomes" or len(sheet) > 2:
-                    return alike
-        runs = next(iter(self.runs), None) if isinstance(self.runs, list) else None
+            alike = [column for column in likely if forms[column] in (form, "empty")]
+            if len(alike) > 1 and form in forms.values() and (form != "outcomes" or len(sheet) > 2):
+                return alike
+        runs: Any = self.runs[0] if isinstance(self.runs, list) else None
         if isinstance(runs, str):
             after = [c for c in likely if sheet.columns.index(c) > sheet.columns.index(runs)]
             likely = after if len(after) > 1 else likely
@@ -406,13 +411,12 @@ class Roles:
                 )
         if self.choices.counts:
             return
-        if are_binary and "0" * len(values) != "".join(v[0] for v in values):
-            if any(map(sheet.has_decimals, self.results)):
-                raise Stop(
-                    f"In {sheet.name}, {results} holds only 0.0 and 1.0. Is 1.0 a count or a "
-                    "proportion?",
-                    [RATES[0], _AS_COUNTS],
-                )
+        if are_binary and any(map(one_run, values)) and any(map(sheet.has_decimals, self.results)):
+            raise Stop(
+                f"In {sheet.name}, {results} holds only 0.0 and 1.0. Is 1.0 a count or a "
+                "proportion?",
+                [RATES[0], _AS_COUNTS],
+            )
         # Whole percentages would pass for counts, given 100 runs or more.
         says_rate = r"[(\[]\s*%\s*[)\]]" if self.heads else r"%|rate|ratio|percent|pct|acc"
         for column in self.results:
@@ -427,9 +431,9 @@ class Roles:
         """Conditions of success for a column of a few words."""
         texts = [text for text in self.sheet.labels(column).names if not is_missing(text)]
         good = [text for text in texts if one_run(text)]
-        if not good and (len(texts) > 8 or not is_named(last_part(column), names.MEASURED)):
-            if not any(re.search(_NO_SUCCESS, text) for text in texts[:8]):
-                return []
+        is_outcome = len(texts) <= 8 and is_named(last_part(column), names.MEASURED)
+        if not (good or is_outcome or any(re.search(_NO_SUCCESS, text) for text in texts[:8])):
+            return []
         others = [t for t in texts if not re.search(_NO_SUCCESS, t) and one_run(t) is None]
         if "UNSAT" in map(str.upper, texts):  # A proof that there is no solution is an answer.
             good = [text for text in texts if text.upper() in ("SAT", "UNSAT")]

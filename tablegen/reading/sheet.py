@@ -116,8 +116,8 @@ class Sheet:
         found += [found[0] + AGAIN] if found[0] + AGAIN in self._store.pieces else []
         if len(found) > 1:
             raise InputError(
-                f"{self.name} has {len(found)} columns named {name!r}: {listing(found)}. Rename one, "
-                "or give its whole name."
+                f"{self.name} has {len(found)} columns named {name!r}: {listing(found)}. Rename "
+                "one, or give its whole name."
             )
         return found[0]
 

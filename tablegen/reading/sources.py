@@ -9,12 +9,12 @@ from contextlib import ExitStack
 from dataclasses import dataclass, fields, replace
 from functools import cache
 from tempfile import SpooledTemporaryFile
-from typing import IO, Any, Literal, TypeVar
+from typing import IO, Any, Literal, Self, TypeVar
 
 import numpy as np
 import pyarrow as pa
 
-from tablegen.basics.errors import InputError, choose, option
+from tablegen.basics.errors import InputError, UnknownOption, choose, option
 from tablegen.basics.files import PathLike, opened_input
 from tablegen.reading import paths
 from tablegen.reading.formats.chunk import BLOCK, Chunk, Piece, Request, as_array
@@ -47,10 +47,17 @@ class Reading:
         if self.keep and self.pool:
             raise InputError(f"Pass {option('keep')} or {option('pool', True)}, but not both.")
 
+    @classmethod
+    def of(cls, keywords: dict[str, Any]) -> Self:
+        known = [field.name for field in fields(cls)]
+        if unknown := [keyword for keyword in keywords if keyword not in known]:
+            raise UnknownOption(f"Unknown option {unknown[0]}. For files: {', '.join(known)}.")
+        return cls(**keywords)
+
     def named(self) -> str:
         """The options that can name columns, as one text in lower case."""
         values = (getattr(self, field.name) for field in fields(self))
-        names = (name for v in values if isinstance(v, str | list) for name in name_list(v))
+        names = (name for v in values if isinstance(v, str | list | tuple) for name in name_list(v))
         return " ".join(names).replace(",", " ").casefold()
 
     def is_result(self, column: str) -> bool:
@@ -83,7 +90,7 @@ def interpret(source: Source, options: Options, read: Callable[[Sheet, Options],
                 if file != "-" and stream.seekable():
                     yield from read_stream(stream, file, request)
                     return
-                pipes[file] = stack.enter_context(SpooledTemporaryFile(8 * BLOCK))
+                pipes[file] = stack.enter_context(SpooledTemporaryFile(8 * BLOCK))  # noqa: SIM115
                 shutil.copyfileobj(stream, pipes[file])
         yield from read_stream(pipes[file], _name(file), request)
 
@@ -109,7 +116,7 @@ def _sheet(
     if is_frame(source):
         store.add(name := "the DataFrame", read_frame(source, name, request))
         return Sheet(name, "", store, [])
-    given = list(source) if isinstance(source, list | tuple | Iterator) else [source]
+    given: list[Any] = list(source) if isinstance(source, list | tuple | Iterator) else [source]
     if not given or not all(isinstance(path, str | os.PathLike) for path in given):
         raise InputError(f"Give a path, paths or a DataFrame, not this {type(source).__name__}.")
     given = list(map(os.fspath, given))

@@ -63,14 +63,14 @@ def with_tried_offers(read: Callable[[Changes], Found]) -> Found:
                 meaning = f"{before.meaning}; {meaning[0].lower()}{meaning[1:]}"
             try:
                 read(changes)
-            except Stop as further:
-                yield from islice(working(further.offers, Offer(meaning, **changes), steps - 1), 2)
             except InputError as fault:
-                faults.append(fault)
+                further = fault.offers if isinstance(fault, Stop) else []
+                yield from islice(working(further, Offer(meaning, **changes), steps - 1), 2)
+                faults.append((changes, fault))
             else:
                 yield Offer(meaning, **changes)
 
-    faults: list[InputError] = []
+    faults: list[tuple[Changes, InputError]] = []
     try:
         return read({})
     except Stop as stop:
@@ -78,8 +78,11 @@ def with_tried_offers(read: Callable[[Changes], Found]) -> Found:
             found = working(stop.offers, Offer(""), _MOST_STEPS)
             distinct = {repr(sorted(o.changes.items())): o for o in islice(found, _MOST_OFFERS)}
         stop.offers = list(distinct.values())
+        faults = [f for f in faults if str(f[1]).partition(":")[0] != stop.cause.partition(":")[0]]
         if faults and not stop.offers:
-            stop.args = (f"{stop.args[0]}\nOn the likeliest reading: {faults[0]}",)
+            changes, fault = faults[0]
+            given = " ".join(option(k, v) for k, v in changes.items() if v and k != "source")
+            stop.args = (f"{stop.args[0]}\nWith {given or 'fewer files'}: {fault}",)
         raise
 
 

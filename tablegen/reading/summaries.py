@@ -214,28 +214,29 @@ class _Check:
         found = [found for name, found in (_TOTALS | _FOOTERS).items() if is_named(label, name)]
         statistics = found[0] if found else _QUARTILES[label]
         least = 0 if numeric and is_named(label, _SURE) else 1
-        for peers in self._peers(
-            row, [c for c in self._sheet.common if c not in (column, *numeric)]
-        ):
+        others = [c for c in self._sheet.common if c not in (column, *numeric)]
+        for like in self._alike(row, others):
+            peers = like[self._is_data[like]]
             if statistics not in _TOTALS.values() and np.any(peers > row):
                 continue
             since = peers[(alike[alike < row].max(initial=-1) < peers) & (peers < row)]
-            blocks = [peers, since] if len(alike) > 1 else [peers]
+            blocks = [peers] if np.isin(alike, like).sum() == 1 else []
+            blocks += [since] if len(alike) > 1 else []
             if any(self._evidence(row, block, numeric, statistics) >= least for block in blocks):
                 return True
         return False
 
-    def _peers(self, row: int, columns: list[str]) -> Iterator[Rows]:
-        """The rows of data, narrowed in turn by each column in which some are like this row."""
-        yield np.flatnonzero(self._is_data)
+    def _alike(self, row: int, columns: list[str]) -> Iterator[Rows]:
+        """All rows, narrowed in turn by each column in which some data are like this row."""
+        yield np.arange(len(self._sheet))
         keys: tuple[str, ...] = ()
         for column in sorted(columns, key=self._sheet.is_numeric):
             codes, names = self._sheet.labels(column)
             if not is_missing(names[codes[row]]):
                 codes, groups = self._groups((*keys, column))
-                if len(peers := groups[codes[row]][self._is_data[groups[codes[row]]]]):
+                if self._is_data[groups[codes[row]]].any():
                     keys += (column,)
-                    yield peers
+                    yield groups[codes[row]]
 
     def _evidence(self, row: int, peers: Rows, columns: list[str], statistics: Statistics) -> int:
         """How many cells are such a statistic, not counting constants; -1 if any is not."""

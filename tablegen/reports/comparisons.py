@@ -19,8 +19,8 @@ from tablegen.paired.mcnemar import (
 )
 from tablegen.planning.paired_design import advised_pairs
 from tablegen.planning.search import advised_runs
-from tablegen.reading.counts import Counts, Integers, plural
-from tablegen.reading.sheet import listing
+from tablegen.reading.counts import Counts, Integers
+from tablegen.reading.stops import listing, plural
 from tablegen.reports.corrections import CORRECTIONS, Floats, correct
 from tablegen.two_rates.pvalues import log_pvalues, rejects
 from tablegen.two_rates.rules import find_rule

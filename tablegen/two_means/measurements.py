@@ -119,8 +119,8 @@ def _samples(sheet: Sheet, columns: Columns, paired: bool) -> Samples:
 
 def _how() -> str:
     return (
-        f"Name them: {option('value')} and {option('group')} for one value a row, or two columns in "
-        f"{option('value')} for a column a group."
+        f"Name them: {option('value')} and {option('group')} for one value a row, or two columns "
+        f"in {option('value')} for a column a group."
     )
 
 

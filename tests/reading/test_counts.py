@@ -5,22 +5,10 @@ import pandas as pd
 import pytest
 
 from tablegen import InputError
-from tablegen.reading.counts import read_counts
-from tablegen.reading.roles import Choices
-from tablegen.reading.sheet import read_sheet
+from tests.reading.reads import counted
 
 DATA = Path(__file__).parents[1] / "data" / "results"
 RUNS = [("GA", 1), ("GA", 1), ("GA", 1), ("GA", 0), ("TS", 0), ("TS", 1), ("TS", 0), ("TS", 0)]
-
-
-def counted(source, **choices):
-    counts = read_counts(read_sheet(source), Choices(**choices))
-    return {
-        (problem, method): f"{counts.successes[i, j]}/{counts.runs[i, j]}"
-        for i, problem in enumerate(counts.problems)
-        for j, method in enumerate(counts.methods)
-        if counts.runs[i, j]
-    }
 
 
 @pytest.mark.parametrize(
@@ -65,7 +53,7 @@ def test_a_missing_cell_is_not_run_and_is_counted(caplog):
 
 
 def test_repeats_need_pool():
-    with pytest.raises(InputError, match=r"lines 2 and 4.*--pool"):
+    with pytest.raises(InputError, match=r"(?s)lines 2 and 4.*pool=True"):
         counted(DATA / "repeated.csv")
     assert counted(DATA / "repeated.csv", pool=True)["tai20a", "GA"] == "15/20"
 
@@ -88,7 +76,7 @@ def test_a_marked_name_never_takes_that_of_another_row(saved):
 
 def test_problems_are_never_pooled_unasked(saved):
     path = saved("maze,method,success\n" + "".join(f"{p},{m},{s}\n" for p in "pq" for m, s in RUNS))
-    with pytest.raises(InputError, match="--problem maze, or --problem none"):
+    with pytest.raises(InputError, match=r'(?s)problem="maze".*problem="none"'):
         counted(path)
     assert counted(path, problem="maze")["q", "GA"] == "3/4"
     assert counted(path, problem="none")["", "GA"] == "6/8"
@@ -96,7 +84,7 @@ def test_problems_are_never_pooled_unasked(saved):
 
 def test_nor_are_problems_with_unequal_numbers_of_runs(saved):
     path = saved("maze,method,success\n" + "p,A,1\np,B,0\n" * 5 + "q,A,1\nq,B,0\n" * 3)
-    with pytest.raises(InputError, match="--problem maze"):
+    with pytest.raises(InputError, match='problem="maze"'):
         counted(path)
 
 
@@ -108,7 +96,7 @@ def test_problem_none_adds_up_a_column_per_method(saved):
 @pytest.mark.parametrize("name", ["Median", "Grand Total", "All", "Diff", "Mean rate", "B_time"])
 def test_a_computed_column_is_no_method_unless_named(saved, name):
     path = saved(f"problem,runs,A,B,{name}\np,10,2,4,3\nq,10,4,8,6\n")
-    with pytest.raises(InputError, match="--methods"):
+    with pytest.raises(InputError, match=r"methods=\['A', 'B'\]"):
         counted(path)
     assert counted(path, methods=["A", name])["q", name] == "6/10"
 
@@ -116,14 +104,14 @@ def test_a_computed_column_is_no_method_unless_named(saved, name):
 @pytest.mark.parametrize(
     "text, choices, message",
     [
-        ("model,solver,success\na,b,1\n", {}, "which of model, solver.*--method model,solver"),
-        ("who,success\na,1\n", {}, "Its columns are: who, success. Pass --method"),
-        ("method,time,found\na,1,2\n", {}, "--success"),
-        ("name,A,B\nx,1/2,1/2\n", {}, "--problem name or --method name"),
-        ("problem,n,A,B\np,10,1,2\n", {}, "--runs n"),
-        ("problem,runs,A,B,Mean\np,10,1,3,2\n", {}, "--methods"),
-        ("method,p,q,Mean\nA,2/9,4/9,3/9\nB,4/9,8/9,6/9\n", {}, "--problems"),
-        ("problem,A,B\np,7,2\n", {}, "Pass --runs.*line 2: A is 7"),
+        ("model,solver,success\na,b,1\n", {}, "which of model, solver is the method"),
+        ("who,success\na,1\nb,0\n", {}, 'method="who"'),
+        ("method,time,found\na,1,2\n", {}, "success="),
+        ("name,A,B\nx,1/2,1/2\n", {}, 'problem="name"'),
+        ("problem,n,A,B\np,10,1,2\n", {}, 'runs="n"'),
+        ("problem,runs,A,B,Mean\np,10,1,3,2\n", {}, "methods="),
+        ("method,p,q,Mean\nA,2/9,4/9,3/9\nB,4/9,8/9,6/9\n", {}, "problems="),
+        ("problem,A,B\np,7,2\n", {}, "line 2: A is 7.*Pass runs="),
         ("problem,A,B\np,7/10,2\n", {}, "line 2, column B: 2 has no number of runs"),
         ("problem,A,B\np,7/10,10-Sep\nq,1/2,1/2\nr,1/2,0/2\n", {}, "is a date"),
         ("problem,A,B\np,93,50\n", {"percent": True, "runs": 10}, "93% of 10 runs is no whole"),
@@ -132,9 +120,8 @@ def test_a_computed_column_is_no_method_unless_named(saved, name):
         ("problem,runs,A [%],B [%]\np,200,90,40\n", {}, "seems to hold rates"),
         ("problem,runs,A,B\np,10,-1,2\n", {}, "negative"),
         ("method,success\nA,1\nB,0\nB,maybe\n", {}, "line 4, column success: 'maybe'"),
-        ("method,trials,success\nA,1,1\nA,2,0\nB,1,0\n", {}, "--runs 1"),
+        ("method,trials,success\nA,1,1\nA,2,0\nB,1,0\n", {}, "runs=1"),
         ("problem,method,success\np,A,1\n,B,0\n", {}, "line 3.*problem is empty"),
-        ("method,success\nA,1\nB,\n", {}, "only one method, A"),
         ("a,b\n1,0\n", {"methods": "a,b", "method": "a"}, "only one kind"),
         ("a,b\n1,0\n", {"methods": "a,b", "runs": "a"}, "named twice"),
     ],

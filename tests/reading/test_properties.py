@@ -5,16 +5,16 @@ import io
 from contextlib import suppress
 
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 from tablegen import InputError
+from tablegen.reading.choices import Choices
 from tablegen.reading.counts import read_counts
-from tablegen.reading.roles import Choices
-from tablegen.reading.sheet import Sheet
-from tablegen.reading.sources import from_bytes
-from tablegen.two_means.measurements import read_samples
+from tablegen.two_means.measurements import Columns, read_samples
+from tests.reading.reads import read_sheet
 
 NAMES = ["GA", "NA", "007", "1e3", "Réseau", "a, b", 'say "x"', "p;q", "None", "=1+1", "0,5", "#1"]
 names = st.lists(st.sampled_from(NAMES), min_size=2, max_size=4, unique=True)
@@ -31,18 +31,20 @@ styles = st.fixed_dictionaries(
 )
 
 
-def sheet_of(data):
-    return Sheet("file", from_bytes(data, "file", None, None))
+@pytest.fixture(scope="module")
+def path(tmp_path_factory):
+    return tmp_path_factory.mktemp("properties") / "results"
 
 
-def saved_as(rows, encoding, above, between, **dialect):
+def saved_as(path, rows, encoding, above, between, **dialect):
     text = io.StringIO()
     csv.writer(text, **dialect).writerows([*above, *rows[:2], *between, *rows[2:], *between])
-    return sheet_of(text.getvalue().encode(encoding))
+    path.write_bytes(text.getvalue().encode(encoding))
+    return path
 
 
 @given(names, names, st.data(), st.sampled_from(["counts", "fractions", "runs"]), styles)
-def test_counts_read_back(problems, methods, data, shape, style):
+def test_counts_read_back(path, problems, methods, data, shape, style):
     table = {(p, m): data.draw(cells) for p in problems for m in methods}
     if shape == "counts":
         rows = [["Problem", "Method", "Successes", "Runs"]]
@@ -53,7 +55,7 @@ def test_counts_read_back(problems, methods, data, shape, style):
     else:
         rows = [["instance", "solver", "solved"]]
         rows += [[*key, i < k] for key, (k, n) in table.items() for i in range(n)]
-    counts = read_counts(saved_as(rows, **style), Choices())
+    counts = read_counts(saved_as(path, rows, **style), Choices())
     assert (counts.problems, counts.methods) == (problems, methods)
     assert list(zip(counts.successes.flat, counts.runs.flat, strict=True)) == list(table.values())
 
@@ -61,10 +63,10 @@ def test_counts_read_back(problems, methods, data, shape, style):
 @given(
     st.lists(st.integers(-(10**7), 10**7), min_size=1, max_size=8), st.sampled_from(".,"), styles
 )
-def test_numbers_read_back(hundredths, mark, style):
+def test_numbers_read_back(path, hundredths, mark, style):
     values = np.array(hundredths) / 100
     rows = [["g", "y"], *(["a", f"{value:.2f}".replace(".", mark)] for value in values)]
-    assert_array_equal(saved_as(rows, **style).numbers("y"), values)
+    assert_array_equal(read_sheet(saved_as(path, rows, **style)).numbers("y"), values)
 
 
 PIECES = [
@@ -76,11 +78,11 @@ HEADS = ["", "method,success\n", "problem,runs,A,B\n", "a,b\n", "g,y\n", '{"meth
 
 @settings(max_examples=400)
 @given(st.sampled_from(HEADS), st.lists(st.sampled_from(PIECES), max_size=40))
-def test_junk_gives_a_sound_result_or_a_message(head, pieces):
-    data = (head + "".join(pieces)).encode()
+def test_junk_gives_a_sound_result_or_a_message(path, head, pieces):
+    path.write_bytes((head + "".join(pieces)).encode())
     with suppress(InputError):
-        counts = read_counts(sheet_of(data), Choices())
+        counts = read_counts(path, Choices())
         assert np.all((counts.successes >= 0) & (counts.successes <= counts.runs))
     with suppress(InputError):
-        samples = read_samples(sheet_of(data), None, None, None, None, False)
+        samples = read_samples(path, Columns(), False)
         assert all(len(group) > 1 and np.isfinite(group).all() for group in samples.groups)

@@ -8,8 +8,8 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from tablegen import InputError
-from tablegen.reading import sheet as module
-from tablegen.reading.sheet import read_sheet
+from tablegen.reading.formats import detection
+from tests.reading.reads import read_sheet
 
 CLEAN = "name,y\nRéseau,1.5\nNA,-\n007,1200\n"
 SAME = {
@@ -33,9 +33,9 @@ SAME = {
 
 
 def check(sheet):
-    codes, names = sheet.labels("NAME")
+    codes, names = sheet.labels(sheet.find("NAME"))
     assert [names[code] for code in codes] == ["Réseau", "NA", "007"]
-    assert_array_equal(sheet.numbers("y"), [1.5, np.nan, 1200])
+    assert_array_equal(sheet.numbers(sheet.find("y")), [1.5, np.nan, 1200])
 
 
 @pytest.mark.parametrize("form", SAME)
@@ -65,12 +65,12 @@ def test_a_workbook(tmp_path):
     book.save(path := tmp_path / "book.xlsx")
     check(sheet := read_sheet(path))
     assert sheet.labels("p").names == ["90%", "", "100%"]
-    assert sheet.where(2) == "row 6"
+    assert sheet.where(2) == f"{path}, row 6"
     book.copy_worksheet(data)
     book.save(path)
-    with pytest.raises(InputError, match=r"Data, Data Copy.*--sheet"):
+    with pytest.raises(InputError, match=r"Data, Data Copy"):
         read_sheet(path)
-    check(read_sheet(path, worksheet="data"))
+    check(read_sheet(path, sheet="data"))
 
 
 @pytest.mark.parametrize("rows", [3, 2000])
@@ -92,9 +92,9 @@ def test_short_chinese_is_not_taken_for_windows_text(saved):
 
 def test_another_code_page(saved):
     path = saved("метод,y\nотжиг,1\n".encode("cp1251"))
-    assert read_sheet(path, "cp1251").labels("МЕТОД").names == ["отжиг"]
-    with pytest.raises(InputError, match="--encoding"):
-        read_sheet(path, "utf-8")
+    assert read_sheet(path, encoding="cp1251").labels("метод").names == ["отжиг"]
+    with pytest.raises(InputError, match="encoding="):
+        read_sheet(path, encoding="utf-8")
 
 
 @pytest.mark.parametrize("delimiter, mark", [",.", ";,"])
@@ -112,7 +112,7 @@ def test_many_distinct_numbers(saved, delimiter, mark):
     [
         ("", "is empty"),
         ("a,y\n", "no rows below"),
-        (b"\xd0\xcf\x11\xe0\x00\x00", "Save it as CSV or .xlsx"),
+        (b"\xd0\xcf\x11\xe0\x00\x00", "old Excel workbook"),
         (b"PK\x03\x04broken", "as a workbook"),
         ("a,b\n1,2\n", "no column 'y'. Its columns are: a, b"),
         ("y,y\n1,2\n", "2 columns named 'y'"),
@@ -127,12 +127,13 @@ def test_many_distinct_numbers(saved, delimiter, mark):
 )
 def test_faults_name_their_cause(saved, content, message):
     with pytest.raises(InputError, match=message):
-        read_sheet(saved(content)).numbers("y")
+        sheet = read_sheet(saved(content))
+        sheet.numbers(sheet.find("y"))
 
 
 def test_a_missing_or_huge_file(saved, tmp_path, monkeypatch):
     with pytest.raises(InputError, match="No such file"):
         read_sheet(tmp_path / "absent.csv")
-    monkeypatch.setattr(module, "MOST_BYTES", 10)
+    monkeypatch.setattr(detection, "MOST_BYTES", 10)
     with pytest.raises(InputError, match="past the limit"):
-        read_sheet(saved(CLEAN))
+        read_sheet(saved(b"PK\x03\x04" + bytes(20)))

@@ -6,10 +6,10 @@ import pytest
 
 import tablegen
 from tablegen import InputError
+from tablegen.reading.choices import Choices
 from tablegen.reading.counts import read_counts
-from tablegen.reading.roles import Choices
-from tablegen.reading.sheet import read_sheet
 from tablegen.reading.summaries import refuse_unlabelled_summary
+from tests.reading.reads import read_sheet
 
 HEAD, ROWS = "problem,runs,A,B\n", "p,10,2,4\nq,10,4,8\n"
 LONG = "problem,method,successes,runs\np,A,2,10\np,B,4,10\nq,A,4,10\nq,B,8,10\n"
@@ -17,7 +17,7 @@ PAIRS = "id,a,b\n1,1.5,2.5\n2,2.5,3.1\n3,3.5,4.9\n"
 
 
 def successes(path, **choices):
-    return read_counts(read_sheet(path), Choices(**choices)).successes.tolist()
+    return read_counts(path, Choices(**choices)).successes.tolist()
 
 
 @pytest.mark.parametrize(
@@ -88,4 +88,4 @@ def test_honest_data_are_not_taken_for_a_summary(digits):
     random = np.random.default_rng(digits)
     for size in range(3, 150):
         frame = pd.DataFrame(random.normal(10, 2, (size, 2)).round(digits))
-        assert refuse_unlabelled_summary(read_sheet(frame), ["0", "1"]) is None
+        assert refuse_unlabelled_summary(read_sheet(frame), ["0", "1"], Choices()) is None

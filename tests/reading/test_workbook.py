@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 
 from tablegen import InputError
-from tablegen.reading.sheet import read_sheet
+from tests.reading.reads import read_sheet
 
 
 @pytest.fixture

@@ -74,7 +74,7 @@ def _plain_columns(block: str, dialect: _Dialect) -> list[pa.Array] | None:
             pyarrow.csv.ReadOptions(
                 use_threads=False, column_names=names, block_size=len(data) + 1
             ),
-            pyarrow.csv.ParseOptions(dialect.delimiter, ignore_empty_lines=False),
+            pyarrow.csv.ParseOptions(delimiter=dialect.delimiter, ignore_empty_lines=False),
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
         )
     except pa.ArrowInvalid:
@@ -113,7 +113,7 @@ def _rows(
             if len(row) > width and "".join(row[width:]).strip():
                 raise InputError(
                     f"{place} {start} has more cells than the {width} of the header. Name every "
-                    f"column, and put quotation marks round a cell that holds {dialect.delimiter!r}."
+                    f"column, and put quotation marks round cells with {dialect.delimiter!r}."
                 )
             if row:
                 starts.append(start)
@@ -127,19 +127,17 @@ def _swallowed(lines: list[str], dialect: _Dialect, place: str) -> list[list[str
     """The rows that a quotation mark ran into one cell, if it was only a character of the text."""
     rows = [text.rstrip("\n").split(dialect.delimiter) if text.strip() else [] for text in lines]
     are_whole = dialect.width > 1 and all(len(row) in (0, dialect.width) for row in rows)
-    try:
-        list(_records(lines, dialect.delimiter, strict=True))
-    except csv.Error:
-        if not are_whole:
+    if not are_whole or dialect.delimiter != "\t":  # Only TSV is commonly written without quoting.
+        try:
+            list(_records(lines, dialect.delimiter, strict=True))
+        except csv.Error:
             raise InputError(f"{place}: a quotation mark is never closed. Close it.") from None
-    else:
-        if not are_whole or (dialect.delimiter != "\t" and len(lines) < 4):
-            return None
-        if dialect.delimiter != "\t":
+        if are_whole and len(lines) > 3:
             raise InputError(
                 f"{place}: quotation marks enclose {len(lines)} lines that each look like a row. "
                 "Remove the marks; or, if this is one cell, its line breaks."
             )
+        return None
     return [[c[1:-1] if c[:1] == c[-1:] == '"' else c for c in row] for row in rows]
 
 

@@ -1,4 +1,4 @@
-"""Where the rows lie in nested records: in a list, under keys that are names, or as lists of ids."""
+"""Where rows lie in nested records: in a list, under keys that are names, or as lists of ids."""
 
 from collections.abc import Iterator
 from itertools import chain, islice, zip_longest
@@ -62,7 +62,7 @@ def _is_plain(value: Any) -> bool:
 def _flat(record: Record, name: str, prefix: str = "", depth: int = 1) -> Record:
     if depth > MOST_DEPTH:
         raise too_deep(name)
-    flat = {}
+    flat: Record = {}
     for key, value in record.items():
         if isinstance(value, dict):
             flat |= _flat(value, name, f"{prefix}{key}.", depth + 1)
@@ -144,7 +144,7 @@ def _id_rows(record: Record, name: str) -> list[Record] | None:
     ids = dict.fromkeys(chain.from_iterable(lists[key] for key in tried + failed))
     if not failed and (strays := [str(value) for value in won if value not in ids]):
         raise InputError(
-            f"{name}: {passed[0]} has ids that {listing(tried)} lacks ({listing(strays)}). Add them."
+            f"{name}: {passed[0]} has ids that {listing(tried)} lacks: {listing(strays)}. Add them."
         )
     sets = {key: set(lists[key]) for key in passed}
     ids |= dict.fromkeys(chain.from_iterable(lists[key] for key in passed))

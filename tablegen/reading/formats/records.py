@@ -72,7 +72,7 @@ def _values(text: str, name: str, line: int) -> list[Any]:
                 values.append(value)
         except json.JSONDecodeError as error:
             raise InputError(
-                f"{name}, line {line + error.lineno - 1} is not JSON: {error.msg}. Mend or remove it."
+                f"{name}, line {line + error.lineno - 1} is not JSON: {error.msg}. Mend the line."
             ) from None
         except RecursionError:
             raise too_deep(name) from None
@@ -98,7 +98,7 @@ def _columns(
             for key in record:
                 having[key].append(index)
         found = {k: ([records[i][k] for i in at], _among(rows, at)) for k, at in having.items()}
-    cells = {}
+    cells: dict[str, Piece] = {}
     for key, (values, at) in found.items():
         column, kinds = prefix + as_text(key), set(map(type, values))
         if dict in kinds:

@@ -14,10 +14,11 @@ import pandas as pd
 from tablegen.basics.digits import from_log
 from tablegen.basics.inputs import Number
 from tablegen.basics.work import thread_count
-from tablegen.reading.columns import Names
+from tablegen.reading.choices import Choices, RunsOption
 from tablegen.reading.counts import Integers, read_counts
-from tablegen.reading.roles import Choices
-from tablegen.reading.sheet import Source, read_sheet
+from tablegen.reading.names import Names
+from tablegen.reading.sources import Keep, Source
+from tablegen.reading.stops import offers_calls
 from tablegen.reports.comparisons import Comparisons, Procedure, advised, compare_all
 from tablegen.reports.results.report_layout import Limits, Style, report_table
 from tablegen.reports.results.report_words import advice_text, too_few_runs
@@ -108,18 +109,25 @@ class Report(Printable):
         )
 
 
+@offers_calls
 def report(
     source: Source,
     *,
     method: Names = None,
     problem: Names = None,
     success: str | None = None,
-    runs: str | int | None = None,
+    success_if: str | None = None,
+    runs: RunsOption = None,
     methods: Names = None,
     problems: Names = None,
     percent: bool = False,
     proportion: bool = False,
+    counts: bool = False,
+    where: str | None = None,
+    keep: Keep | None = None,
     pool: bool = False,
+    all_rows: bool = False,
+    records: str | None = None,
     pair_by: Names = None,
     encoding: str | None = None,
     sheet: str | None = None,
@@ -194,21 +202,37 @@ def report(
     """
     style = Style(layout, cells, transpose, raw_labels)
     choices = Choices(
-        method, problem, success, runs, methods, problems, percent, proportion, pair_by, pool
+        method=method,
+        problem=problem,
+        success=success,
+        success_if=success_if,
+        runs=runs,
+        methods=methods,
+        problems=problems,
+        percent=percent,
+        proportion=proportion,
+        counts=counts,
+        pair_by=pair_by,
+        where=where,
+        keep=keep,
+        pool=pool,
+        all_rows=all_rows,
+        records=records,
+        encoding=encoding,
+        sheet=sheet,
     )
+    counted = read_counts(source, choices)
     procedure = Procedure.checked(
-        rule, alternative, alpha, correction, family, baseline, is_paired=bool(choices.pair_by)
+        rule, alternative, alpha, correction, family, baseline, is_paired=bool(counted.matched)
     )
     threads = thread_count(threads)
-    found = compare_all(
-        read_counts(read_sheet(source, encoding, sheet), choices), procedure, threads
-    )
+    found = compare_all(counted, procedure, threads)
     if len(found.hopeless):
         logging.getLogger("tablegen").warning(
             "".join(map(str, too_few_runs(found, raw=False)))
             + " Add runs, or plan fewer comparisons (--baseline)."
         )
-    stem = "" if isinstance(source, pd.DataFrame) else Path(source).stem
+    stem = Path(source).stem if isinstance(source, str | Path) else ""
     return Report(found, style, "-".join(["report", *re.findall("[a-z0-9]+", stem.lower())]))
 
 

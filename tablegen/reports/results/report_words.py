@@ -6,8 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from tablegen.basics.inputs import decimal_text
-from tablegen.reading.counts import plural
-from tablegen.reading.sheet import listing
+from tablegen.reading.stops import listing, plural
 from tablegen.reports.comparisons import Comparisons
 from tablegen.tables.model import Math, Raw, Text
 

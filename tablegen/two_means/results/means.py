@@ -10,6 +10,7 @@ from typing import Any
 from tablegen.basics.errors import InputError, choose, option
 from tablegen.basics.inputs import Number, parse_alpha
 from tablegen.basics.sides import ALTERNATIVES, Alternative
+from tablegen.reading.stops import offers_calls
 from tablegen.tables.columns import Batch, Column
 from tablegen.tables.model import Table
 from tablegen.tables.result import Result
@@ -129,6 +130,7 @@ class MeansResult(TTest, _Analysis):
         }
 
 
+@offers_calls
 def means(
     x: Any,
     y: Any = None,
@@ -159,7 +161,8 @@ def means(
         Either adds the result of `best` as the attribute `best`.
     **columns
         For a path or a DataFrame: `value` (one column, or a list of two), `group`, `only` (the
-        groups to compare, in order), `pair_by`, `encoding` and `sheet`.
+        groups to compare, in order), `pair_by`, and as for `report`: `where`, `keep`, `pool`,
+        `all_rows`, `records`, `encoding` and `sheet`.
 
     Returns
     -------
@@ -203,6 +206,7 @@ def means(
     return MeansResult(**vars(t_test(samples, test, null, side, level)), best=posterior)
 
 
+@offers_calls
 def best(
     x: Any,
     y: Any = None,
@@ -254,26 +258,20 @@ def best(
     return BestResult(**vars(estimate_best(_samples(x, y, paired, **columns), null, rope, level)))
 
 
-def _samples(
-    x: Any,
-    y: Any,
-    paired: bool,
-    value: str | list[str] | None = None,
-    group: str | None = None,
-    only: str | list[str] | None = None,
-    pair_by: str | None = None,
-    encoding: str | None = None,
-    sheet: str | None = None,
-) -> Samples:
-    if isinstance(x, str | os.PathLike) or hasattr(x, "columns"):
-        from tablegen.reading.sheet import read_sheet
-        from tablegen.two_means.measurements import read_samples
+def _samples(x: Any, y: Any, paired: bool, **columns: Any) -> Samples:
+    first = x[0] if isinstance(x, list | tuple) and x and y is None else x
+    is_path = isinstance(first, os.PathLike) or (
+        isinstance(first, str) and (first is x or os.path.exists(first))
+    )
+    if is_path or hasattr(x, "columns"):
+        from tablegen.two_means.measurements import Columns, read_samples
 
         if y is not None:
             raise InputError("With a file or a DataFrame, name the columns in value= and group=.")
-        paired = paired or pair_by is not None
-        return read_samples(read_sheet(x, encoding, sheet), value, group, only, pair_by, paired)
-    if any(option is not None for option in (value, group, only, pair_by, encoding, sheet)):
-        raise InputError("Columns can be named only for a file or a DataFrame. Leave them out.")
+        return read_samples(x, Columns.of(columns), paired)
+    if any(value is not None for value in columns.values()):
+        raise InputError(
+            f"{', '.join(columns)} can be given only with a file or a DataFrame. Leave it out."
+        )
     groups = [x] if y is None else [x, y]
     return checked_samples(["x", "y"][: len(groups)], groups, paired)

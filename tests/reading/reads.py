@@ -1,0 +1,25 @@
+"""What the reader makes of a source, in forms that a test can spell out."""
+
+from tablegen.reading.choices import Choices
+from tablegen.reading.counts import read_counts
+from tablegen.reading.sources import Reading, interpret
+from tablegen.reading.stops import offers_calls
+
+
+def read_sheet(source, **options):
+    return interpret(source, Reading(**options), lambda sheet, _: sheet)
+
+
+@offers_calls
+def counted(source, **choices):
+    """`{(problem, method): "9/10"}`."""
+    return cells(read_counts(source, Choices(**choices)))
+
+
+def cells(counts):
+    return {
+        (problem, method): f"{counts.successes[i, j]}/{counts.runs[i, j]}"
+        for i, problem in enumerate(counts.problems)
+        for j, method in enumerate(counts.methods)
+        if counts.runs[i, j]
+    }
