@@ -12,10 +12,11 @@ from typing import Any
 
 import numpy as np
 
-from tablegen.stopping.aims import BONUS, fill_trials, verdict_worth
+from tablegen.stopping.aims import BONUS, verdict_worth
 from tablegen.stopping.boundaries import Boundaries, Outlook, State
 
 _BISECTIONS = 16
+_FILL_WORK = 30_000
 
 
 class PairedBoundaries(Boundaries):
@@ -62,7 +63,8 @@ def one_sided_limits(n_max: int, level: Fraction) -> tuple[np.ndarray, np.ndarra
             high, (b_max, misses) = price, trial
         else:
             low = price
-    for n in np.argsort(misses, kind="stable")[: fill_trials(n_max)].tolist():
+    # Spend what is left of the level on the outcomes that came nearest to winning.
+    for n in np.argsort(misses, kind="stable")[: _FILL_WORK // n_max].tolist():
         # An outcome that wins must still win after one more pair for A.
         if misses[n] < inf and (n == n_max or b_max[n] < b_max[n + 1]):
             b_max[n] += 1

@@ -5,11 +5,13 @@ from math import fsum, isqrt, sqrt
 
 import numpy as np
 
-from tablegen.stopping.aims import BONUS, fill_trials
+from tablegen.stopping.aims import BONUS
 from tablegen.stopping.certificate import holds_level, verdict_chances
 from tablegen.stopping.passes import best_edge
 
 _ROUNDS = 12
+# Near misses matter in small tables, where one outcome is a good share of the level.
+_FILL_WORK = 24_000
 
 
 def winning_edge(n_max: int, level: Fraction) -> tuple[np.ndarray, float]:
@@ -96,7 +98,7 @@ def _filled(edge: np.ndarray, miss: np.ndarray, level: Fraction) -> np.ndarray:
     n_max = len(edge) - 1
     n, k = np.indices((n_max + 1, n_max + 1))
     corner = (edge[:, 1:] > edge[:, :-1]) & (k > 2 * edge[:, :-1] + 2) & (miss[:, :-1] < np.inf)
-    nearest = np.argsort(miss[:, :-1][corner], kind="stable")[: fill_trials(n_max)]
+    nearest = np.argsort(miss[:, :-1][corner], kind="stable")[: 2 + _FILL_WORK // n_max**2]
     for cell in zip(n[corner][nearest], k[corner][nearest], strict=True):
         edge[cell] += 1
         if not holds_level(edge, level):
