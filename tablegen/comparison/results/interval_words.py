@@ -1,0 +1,61 @@
+"""A comparison's interval in words, and why it can differ from the verdict."""
+
+from typing import TYPE_CHECKING
+
+from tablegen.difference.results.limit_words import estimate_text, interval_name, limits_text
+
+if TYPE_CHECKING:
+    from tablegen.comparison.results.comparison import Comparison
+
+_LABELS = {"difference": "A − B", "ratio": "A / B", "odds-ratio": "Odds ratio"}
+_SOURCES = {
+    "exact": "it inverts the calibrated max S test",
+    "chan-zhang": "it holds every value that two one-sided score tests leave, and any gaps between",
+    "newcombe": "it is only approximate",
+    "score": "at these sizes it is only approximate",
+    "conditional": "it inverts Fisher's one-sided tests",
+    "melded": "it inverts McNemar's exact test",
+}
+
+
+def interval_fact(one: "Comparison") -> tuple[str, str]:
+    """A label, and the estimate with its limits."""
+    unit = " points" * (one.scale == "difference")
+    estimate = estimate_text(one.estimate, one.scale)
+    return _LABELS[one.scale], f"{estimate}{unit} ({_limits(one, 'interval')})"
+
+
+def interval_clause(one: "Comparison") -> str:
+    """The same, to follow the counts in a sentence."""
+    estimate, name = estimate_text(one.estimate, one.scale), one.scale.replace("-", " ")
+    if one.scale == "difference":
+        size = f"a difference of {estimate} percentage points"
+    elif estimate.isalpha():
+        size = f"an {estimate} {name}"
+    else:
+        size = f"{'a' if one.scale == 'ratio' else 'a conditional'} {name} of {estimate}"
+    return f", {size} ({_limits(one, 'confidence interval')})"
+
+
+def disagreement(one: "Comparison") -> str:
+    """A line that says why the interval gives another verdict than the rule; empty if it does not."""
+    (interval,), margin = one.intervals, one.test.margin
+    null = 0.0 if one.scale == "difference" else 1.0
+    above, below = interval.lower > null - float(margin), interval.upper < null + float(margin)
+    excludes = (below if one.alternative == "less" else above) if margin else above or below
+    if excludes == one.significant:
+        return ""
+    value = "the margin" if margin else f"{null:g}"
+    return (
+        f"The interval {'excludes' if excludes else 'holds'} {value}, unlike this verdict, because "
+        f"{_SOURCES[interval.method]}."
+    )
+
+
+def limits_cell(one: "Comparison") -> str:
+    return " to ".join(limits_text(one.intervals[0], one.scale, one.test.margin))
+
+
+def _limits(one: "Comparison", noun: str) -> str:
+    name = interval_name(one.intervals[0].method, one.exact_alpha, one.alternative)
+    return f"{name} {noun} {limits_cell(one)}"
