@@ -32,6 +32,11 @@ rule_option = click.option(
 table_side_option = click.option(
     "--alternative", metavar="SIDE", help="greater or two-sided.  [default: greater]"
 )
+margin_option = click.option(
+    "--margin",
+    metavar="D",
+    help="Ask whether A is no worse than B by more than this, such as 0.1 or 10%.",
+)
 threads_option = click.option("--threads", metavar="N", help="[default: one for each core]")
 
 

@@ -8,6 +8,7 @@ from tablegen.cli.options import (
     TAKES_NEGATIVES,
     alpha_option,
     alternative_option,
+    margin_option,
     option,
     positional,
     rule_option,
@@ -31,6 +32,7 @@ from tablegen.cli.output import Output, json_option, output_options
     metavar="CHANCE",
     help="That a pair disagrees.  [default: as if its two runs were independent]",
 )
+@margin_option
 @click.option("--stopping", is_flag=True, help="Plan for a table that is read after every run.")
 @threads_option
 @json_option
@@ -45,6 +47,7 @@ def plan(rates: tuple[str, ...], output: Output, **options: Any) -> None:
       tablegen plan 0.9 0.5                  the runs needed for 80% power
       tablegen plan 0.9 0.5 --na 10 --nb 12  the power with these runs
       tablegen plan 0.5 --na 30              the rates that 30 runs tell from 0.5
+      tablegen plan 0.9 0.9 --margin 0.1     the runs to show that A is no worse
       tablegen plan 0.9 0.7 --paired --discordant 0.25
       tablegen plan 0.9 0.5 --stopping       the most runs to allow, and those to expect
     """

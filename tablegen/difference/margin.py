@@ -15,8 +15,8 @@ from tablegen.basics.errors import InputError, option
 from tablegen.basics.inputs import Number, decimal_text, parse_proportion
 from tablegen.basics.significance import Power, SignificanceTest
 from tablegen.difference.line_size import holds_level, log_size
-from tablegen.difference.lines import Line, margin_line
-from tablegen.difference.orders import as_extreme, statistic, statistics, tie_width
+from tablegen.difference.lines import Line, margin_line, rates_at
+from tablegen.difference.orders import as_extreme, likeliest, statistic, statistics, tie_width
 from tablegen.two_rates.kernels.statistics import MAX_S, MINUS_Z
 from tablegen.two_rates.outcomes import Outcome, as_cells, oriented
 from tablegen.two_rates.rule import Rows, Rule, RuleName
@@ -41,7 +41,7 @@ class MarginRule(Rule):
     summary: str = "Whether A is no worse than B by more than a margin."
     holds_level: bool = True
     most_runs: int = 100_000
-    most_planned: int = 5_000
+    most_planned: int = 10_000
     batch: int = 3_000
 
     @classmethod
@@ -87,6 +87,17 @@ class MarginRule(Rule):
 
     def power_function(self, alternative: str, alpha: Fraction) -> Power:
         return super().power_function(_side(alternative), self.side(alternative, alpha)[1])
+
+    def runs_per_unit_shift(self, p_a: float, p_b: float, ratio: Fraction) -> float:
+        q_a, q_b = self.nearest_null(1, float(ratio), p_a, p_b)
+        return 0.5 / max(_divergence(p_a, q_a) + ratio * _divergence(p_b, q_b), 1e-200)
+
+    def nearest_null(self, n_a: float, n_b: float, p_a: float, p_b: float) -> tuple[float, float]:
+        """The rates on the null line that these runs can least tell from `p_a` and `p_b`."""
+        q_a, _, q_b, _ = rates_at(
+            self.line, likeliest(n_a * p_a, n_a, n_b * p_b, n_b, self.line), 1e-9
+        )
+        return q_a, q_b
 
     def outcomes_per_job(self, runs: int) -> int:
         return 1 + 40_000 // (runs + 20)
@@ -149,6 +160,11 @@ class MarginRule(Rule):
             found[holds] = trial
             value, step = value + (step if holds else -step), 2 * step
         return found[True], found[False]
+
+
+def _divergence(p: float, q: float) -> float:
+    """Kullback and Leibler's, for one run."""
+    return sum(x * log(x / y) for x, y in ((p, q), (1 - p, 1 - q)) if x)
 
 
 def _side(alternative: str) -> str:

@@ -5,6 +5,7 @@ Each rises with the line's angle and with b, and falls with a.
 """
 
 from math import inf, log, sqrt
+from typing import Any
 
 import numpy as np
 
@@ -101,6 +102,11 @@ def statistic(kind: int, a: int, n_a: int, b: int, n_b: int, line: Line) -> floa
     """log max S, or minus the score."""
     cell = (a, n_a, b, n_b)
     return _climb(kind, cell, line, _first_guess(cell, line), inf)[0]
+
+
+def likeliest(a: Any, n_a: Any, b: Any, n_b: Any, line: Line) -> float:
+    """Where on the line the likelihood peaks. The counts need not be whole."""
+    return _climb(MINUS_Z, (a, n_a, b, n_b), line, 0.5, inf)[1]
 
 
 @kernel

@@ -7,9 +7,11 @@ from math import ceil
 from tablegen.basics.errors import InputError, option
 from tablegen.basics.inputs import Number, exact_number, parse_alpha, parse_chance, whole_number
 from tablegen.basics.sides import ALTERNATIVES
+from tablegen.basics.significance import SignificanceTest
+from tablegen.difference.margin import MarginRule
 from tablegen.paired.pair_chances import checked_discordant, pair_chances
 from tablegen.paired.registry import find_paired_rule, names_paired_rule
-from tablegen.planning.search import Design, Needed, detectable_rate
+from tablegen.planning.search import Design, Needed, can_show, detectable_rate
 from tablegen.two_rates.rules import find_rule
 
 MOST_POWER = 0.999999
@@ -43,6 +45,7 @@ class PlanRequest:
         alpha: Number,
         paired: bool,
         discordant: Number | None,
+        margin: Number | None = None,
     ) -> "PlanRequest":
         level, scale = parse_alpha(alpha), _ratio(ratio)
         sizes = parse_runs(n_a, n_b, scale)
@@ -51,11 +54,18 @@ class PlanRequest:
                 f"{option('n_a')} and {option('n_b')} leave no room for {option('ratio')}. Leave "
                 "one of the three out."
             )
-        test = (
+        test: SignificanceTest = (
             find_paired_rule(rule)
             if paired or names_paired_rule(rule)
             else find_rule(rule or "calibrated")
         )
+        if margin is not None:
+            if test.paired:
+                raise InputError(
+                    f"Only independent runs are planned with a margin. Leave out {option('margin')}, "
+                    "or plan the runs as independent."
+                )
+            test = MarginRule.checked(test, margin)
         design = Design(test, test.check_alternative(alternative, ALTERNATIVES), level, scale)
         if test.paired and (scale != 1 or (sizes and sizes[0] != sizes[1])):
             raise InputError(
@@ -63,7 +73,11 @@ class PlanRequest:
             )
         unit, most = ("pairs", MOST_PAIRS) if test.paired else ("runs", MOST_RUNS)
         test.check_runs(whole_number(max(sizes or [1]), f"The number of {unit}", most=most))
-        _check_question(rates, sizes, design.alternative, power)
+        _check_question(rates, sizes, power)
+        if test.margin:
+            _check_within_margin(design, rates)
+        else:
+            check_rates(rates, design.alternative)
         share = checked_discordant(discordant, rates, test.paired)
         rate_a = float(rates[0]) if len(rates) == 2 else None
         target = parse_power(0.8 if power is None else power)
@@ -80,13 +94,17 @@ class PlanRequest:
 
     def detectable(self, sizes: tuple[int, int], side: str) -> float | None:
         """The nearest rate of A that has the power, of those `side` ("greater" or "less") B's."""
+        margin = float(self.design.rule.margin)
         if self.design.alternative not in (side, "two-sided"):
             return None
+        if margin and (side, self.design.alternative) == ("less", "two-sided"):
+            return None
         p_b, end = self.p_b, float(side == "greater")
+        base = max(p_b - margin, 0.0) if end else min(p_b + margin, 1.0)
         if self.discordant is not None:
             share = float(self.discordant)
             end = min(p_b + share, 2 - p_b - share) if end else abs(p_b - share)
-        return detectable_rate(lambda p_a: self.power(sizes, p_a), p_b, end, self.target)
+        return detectable_rate(lambda p_a: self.power(sizes, p_a), base, end, self.target)
 
     @property
     def discordant_share(self) -> float | None:
@@ -146,14 +164,13 @@ def parse_runs(n_a: object, n_b: object, ratio: Fraction = Fraction(1)) -> tuple
 
 
 def _check_question(
-    rates: list[Fraction], sizes: tuple[int, int] | None, side: str, power: Number | None
+    rates: list[Fraction], sizes: tuple[int, int] | None, power: Number | None
 ) -> None:
     if not rates or (len(rates) == 1 and not sizes):
         raise InputError(
             f"Give two rates, such as 0.9 and 0.5, or one rate and the runs, {option('n_a')}, to "
             "find the smallest difference that they can detect."
         )
-    check_rates(rates, side)
     if len(rates) == 2 and sizes and power is not None:
         raise InputError(
             f"The rates and the runs fix the power. Leave out {option('power')} or the runs."
@@ -171,10 +188,19 @@ def check_rates(rates: list[Fraction], side: str) -> None:
     if rates[0] == rates[1]:
         raise InputError(
             "The two rates are equal, so there is no difference to detect. Give the smallest "
-            "difference that would matter."
+            f"difference that would matter or, to show that A is no worse, {option('margin')}."
         )
     if side == ("less" if rates[0] > rates[1] else "greater"):
         raise InputError(
             f"The alternative {side} cannot detect rates that differ the other way. Swap the "
             "rates, or change the alternative."
+        )
+
+
+def _check_within_margin(design: Design, rates: list[Fraction]) -> None:
+    if len(rates) == 2 and not can_show(design.rule, design.alternative, *rates):
+        worse = "B" if design.alternative == "less" else "A"
+        raise InputError(
+            f"At these rates {worse} is worse by the margin or more, so no number of runs can show "
+            "that it is not. Give a wider margin, or other rates."
         )

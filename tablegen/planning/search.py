@@ -12,12 +12,15 @@ import numpy as np
 from tablegen.basics.errors import InputError, option
 from tablegen.basics.significance import Power, SignificanceTest
 from tablegen.basics.work import in_threads
+from tablegen.difference.margin import MarginRule
 from tablegen.two_rates.power import binomial_law
 
 # Powers are good to about 1e-13, and one that is exactly the target reaches it.
 _SLACK = 1e-12
 ADVISED_POWER = 0.8
 _NORMAL = NormalDist()
+
+Real = float | Fraction
 
 
 @dataclass(frozen=True)
@@ -63,9 +66,11 @@ class Design:
     def estimate(self, p_a: float, p_b: float, target: float) -> float:
         """Roughly the runs of A, by a normal approximation. It decides no answer."""
         shift = normal_shift(self.alternative, self.alpha, target)
+        if self.rule.margin and self.alternative == "less":
+            p_a, p_b = 1 - p_a, 1 - p_b
         normal = self.rule.runs_per_unit_shift(p_a, p_b, self.ratio) * shift**2
         # With a power near α that is near 0, but rare events must still have time to happen.
-        return max(normal, target / max(abs(p_a - p_b), 1e-100))
+        return max(normal, target / max(abs(p_a - p_b + self.rule.margin), 1e-100))
 
     def needed(self, p_a: float, p_b: float, target: float, threads: int = 1) -> Needed:
         """The runs of A that give the power `target`, for rates that differ."""
@@ -74,12 +79,14 @@ class Design:
         mend = "Plan for a larger difference or less power"
         runs = self.estimate(p_a, p_b, target) * max(self.ratio, Fraction(1))
         paired = self.rule.paired
-        if max(runs, self.rule.most_planned) < SignificanceTest.most_planned:
+        if self.rule.margin:
+            mend = "Plan for a wider margin or less power"
+        elif max(runs, self.rule.most_planned) < SignificanceTest.most_planned:
             mend += f", or use {option('rule', 'mcnemar' if paired else 'calibrated')}"
         raise InputError(
             f"The {'pairs' if paired else 'runs'} needed for that power are past the limit of "
             f"{self.rule.most_planned:,}{'' if paired else ' a side'} for the rule "
-            f"{self.rule.name}. {mend}."
+            f"{self.rule.name}{' with a margin' * bool(self.rule.margin)}. {mend}."
         )
 
     def needed_within_limit(
@@ -117,6 +124,10 @@ class Design:
             self.rule.doubles or (self.ratio == 1 and self.rule.has_pvalue)
         )
         level = float(self.alpha) / (1 + halves_alike)
+        if self.rule.margin:
+            # Such a region has no second half, and its side less is that of the failures.
+            two_sided, flip = False, self.alternative == "less"
+            p_a, p_b = abs(flip - p_a), abs(flip - p_b)
 
         def shift(chance: float) -> float:
             chance = min(max(chance, 1e-9), 1 - 1e-9)
@@ -126,7 +137,7 @@ class Design:
         too_few, enough, wrong_half = 0, self.limit + 1, float(self.alpha) * two_sided
         n = min(int(0.7 * estimate), self.limit)
         for _ in range(10):
-            most = _most_power(n, self.n_b(n), p_a, p_b, level)
+            most = _most_power(self.rule, n, self.n_b(n), p_a, p_b, level)
             if most + wrong_half < target:
                 too_few = n
                 wrong_half = float(self.alpha) * two_sided * _wrong_way(n, self.n_b(n), p_a, p_b)
@@ -184,11 +195,18 @@ def detectable_rate(
     return end
 
 
+def can_show(rule: SignificanceTest, alternative: str, p_a: Real, p_b: Real) -> bool:
+    """Whether the test's claim is true at these rates, so that enough runs would show it."""
+    if alternative == "two-sided" and not rule.margin:
+        return p_a != p_b
+    return (p_b - p_a if alternative == "less" else p_a - p_b) > -rule.margin
+
+
 def advised_runs(
     rule: SignificanceTest, alternative: str, alpha: Fraction, p_a: float, p_b: float
 ) -> int | None:
     """Runs a side for 80% power at these rates, or None where that is slow to find or has none."""
-    if p_a == p_b or alternative == ("less" if p_a > p_b else "greater"):
+    if not can_show(rule, alternative, p_a, p_b) or (rule.margin and rule.paired):
         return None
     design = Design(rule, alternative, alpha)
     if design.estimate(p_a, p_b, ADVISED_POWER) > min(
@@ -199,15 +217,19 @@ def advised_runs(
     return found.steady if found else None
 
 
-def _most_power(n_a: int, n_b: int, p_a: float, p_b: float, level: float) -> float:
+def _most_power(
+    rule: SignificanceTest, n_a: int, n_b: int, p_a: float, p_b: float, level: float
+) -> float:
     """Neyman and Pearson's bound. It covers fewer runs too, since a test may ignore some."""
-    common = (n_a * p_a + n_b * p_b) / (n_a + n_b)
+    q_a = q_b = (n_a * p_a + n_b * p_b) / (n_a + n_b)
+    if isinstance(rule, MarginRule):
+        q_a, q_b = rule.nearest_null(n_a, n_b, p_a, p_b)
     true_laws, null_laws = [], []
-    for n, p in ((n_a, p_a), (n_b, p_b)):
+    for n, p, q in ((n_a, p_a, q_a), (n_b, p_b, q_b)):
         law = binomial_law(n, p)
         likely = law > 1e-6 / (n + 1)
         true_laws.append(law[likely])
-        null_laws.append(binomial_law(n, common)[likely])
+        null_laws.append(binomial_law(n, q)[likely])
     true, null = np.outer(*true_laws).ravel(), np.outer(*null_laws).ravel()
     order = np.argsort(null / true)
     spent, gained = (np.concatenate(([0], each[order].cumsum())) for each in (null, true))

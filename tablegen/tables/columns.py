@@ -78,6 +78,7 @@ class Shown:
 RULE = Column("rule", "string", "The test.")
 ALTERNATIVE = Column("alternative", "string", "greater (A is better) or two-sided.")
 ALPHA = Column("alpha", "number", "The nominal level.")
+MARGIN = Column("margin", "number", "A verdict shows that A is no worse than B by more than this.")
 N_A = Column("n_a", "integer", "Runs of A.")
 N_B = Column("n_b", "integer", "Runs of B.")
 A = Column("a", "integer", "Successes of A.")

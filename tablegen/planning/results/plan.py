@@ -15,6 +15,7 @@ from tablegen.tables.columns import (
     ALPHA,
     ALTERNATIVE,
     DISCORDANT,
+    MARGIN,
     N_A,
     N_B,
     P_A,
@@ -75,14 +76,19 @@ class Plan(Result):
         """The test's name."""
         return self.test.name
 
+    @property
+    def margin(self) -> float | None:
+        """How much worse A may be, if that is the question."""
+        return float(self.test.margin) or None
+
     def tables(self) -> tuple[Table, ...]:
         return (plan_table(self),)
 
     def columns(self) -> tuple[Column, ...]:
-        return _COLUMNS
+        return _COLUMNS + (MARGIN,) * bool(self.margin)
 
     def batches(self) -> list[Batch]:
-        return [{column.name: getattr(self, column.name) for column in _COLUMNS}]
+        return [{column.name: getattr(self, column.name) for column in self.columns()}]
 
     def as_dict(self) -> dict[str, Any]:
         return self.records()[0]
@@ -105,6 +111,7 @@ def plan(
     alpha: Number = ...,
     paired: bool = ...,
     discordant: Number | None = ...,
+    margin: Number | None = ...,
     threads: int | str | None = ...,
     stopping: Literal[False] = ...,
 ) -> Plan: ...
@@ -136,6 +143,7 @@ def plan(
     alpha: Number = 0.05,
     paired: bool = False,
     discordant: Number | None = None,
+    margin: Number | None = None,
     threads: int | str | None = None,
     stopping: bool = False,
 ) -> "Plan | StoppingPlan":
@@ -160,6 +168,8 @@ def plan(
         Both methods are run on the same cases.
     discordant : float or str, optional
         The chance that a pair disagrees. The default supposes its two runs independent.
+    margin : float or str, optional
+        Plan to show that A is no worse than B by more than this. The rates may then be equal.
     threads : int, optional
         The default is one for each core.
     stopping : bool
@@ -184,6 +194,8 @@ def plan(
     20
     >>> round(tablegen.plan(0.9, 0.5, n_a=10).power, 3)
     0.471
+    >>> tablegen.plan(0.9, 0.9, margin=0.1).n_a
+    160
     """
     request = PlanRequest.checked(
         rates=parse_rates(rates, p_a, p_b),
@@ -196,6 +208,7 @@ def plan(
         alpha=alpha,
         paired=paired,
         discordant=discordant,
+        margin=margin,
     )
     return (_with_stopping if stopping else _answer)(request, thread_count(threads))
 
@@ -205,6 +218,11 @@ def _with_stopping(request: PlanRequest, threads: int) -> "StoppingPlan":
     from tablegen.stopping.results.stopping_plan import Fixed, StoppingPlan, Supposed
 
     design, p_a, sizes = request.design, request.p_a, request.sizes
+    if design.rule.margin:
+        raise InputError(
+            f"A stopping table has no margin. Leave out {option('margin')} or "
+            f"{option('stopping', True)}."
+        )
     if p_a is None or design.ratio != 1 or (sizes and sizes[0] != sizes[1]):
         raise InputError(
             f"With {option('stopping', True)}, give two rates and, if it is settled, the most "

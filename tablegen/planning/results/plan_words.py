@@ -4,6 +4,7 @@ from math import ceil, floor
 from typing import TYPE_CHECKING
 
 from tablegen.basics.digits import power_text
+from tablegen.difference.results.margin_verdict import claim_text, describe_margin_test
 from tablegen.tables.model import Block, Table
 from tablegen.two_rates.results.verdict import describe_test
 
@@ -24,8 +25,10 @@ def plan_table(plan: "Plan") -> Table:
 
 
 def _facts(plan: "Plan") -> list[tuple[str, str]]:
-    title = plan.test.title
-    facts = [("Test", f"{describe_test(title, plan.alternative)}, alpha = {plan.alpha:g}")]
+    describe = describe_margin_test if plan.margin else describe_test
+    facts = [("Test", f"{describe(plan.test.title, plan.alternative)}, alpha = {plan.alpha:g}")]
+    if plan.margin:
+        facts.append(("To show", claim_text(plan.test.margin, plan.alternative)))
     if plan.p_a is None:
         facts.append(("Rate of B", f"{plan.p_b:.10g}"))
     else:
