@@ -2,18 +2,14 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
-from fractions import Fraction
-from math import hypot
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
 
 from tablegen.basics.count_arrays import Cells, broadcast_counts
 from tablegen.basics.errors import InputError, option
 from tablegen.basics.inputs import whole_number
-from tablegen.basics.sides import Alternative
 from tablegen.basics.significance import SignificanceTest
-from tablegen.paired.melded import melded_interval
 from tablegen.paired.paired_rule import PairedRule
 from tablegen.paired.registry import PAIRED_TESTS
 from tablegen.two_rates.peak import checked_cells
@@ -26,7 +22,6 @@ class Evidence(ABC):
     """The methods that speak of one outcome are for `cells` with a single row."""
 
     cells: Cells
-    interval_name: ClassVar[str]
 
     @property
     @abstractmethod
@@ -45,10 +40,6 @@ class Evidence(ABC):
     def differences(self) -> np.ndarray | None:
         """A's rate less B's, if that is known."""
 
-    @abstractmethod
-    def interval(self, alternative: Alternative, alpha: Fraction) -> tuple[float, float]:
-        """Limits for a difference that is known."""
-
     @property
     def counts(self) -> list[int]:
         return self.cells.rows[0].tolist()
@@ -59,7 +50,6 @@ class Evidence(ABC):
 
 class Runs(Evidence):
     names = ("a", "n_a", "b", "n_b")
-    interval_name = "Newcombe"
 
     @classmethod
     def checked(cls, a: Any, n_a: Any, b: Any, n_b: Any, rule: Rule) -> Self:
@@ -76,22 +66,12 @@ class Runs(Evidence):
         a, n_a, b, n_b = self.cells.rows.T
         return (a * n_b - b * n_a) / (n_a * n_b)
 
-    def interval(self, alternative: Alternative, alpha: Fraction) -> tuple[float, float]:
-        from tablegen.one_rate.methods import Recipe
-        from tablegen.one_rate.settings import Level
-
-        k, n = np.reshape(self.counts, (2, 2)).T.astype(float, order="C")
-        lower, upper = Recipe("wilson", Level(float(alpha), float(1 - alpha))).limits(k, n)
-        down, up, difference = k / n - lower, upper - k / n, float(self.differences()[0])
-        return difference - hypot(down[0], up[1]), difference + hypot(up[0], down[1])
-
 
 @dataclass(frozen=True, eq=False)
 class Pairs(Evidence):
     """Unless the number of pairs is known, those that disagree stand for it."""
 
     has_pairs: bool
-    interval_name = "melded"
 
     @classmethod
     def checked(cls, wins_a: Any, wins_b: Any, pairs: Any, rule: PairedRule) -> Self:
@@ -140,7 +120,3 @@ class Pairs(Evidence):
     def differences(self) -> np.ndarray | None:
         wins_a, wins_b, pairs = self.cells.rows.T
         return (wins_a - wins_b) / pairs if self.has_pairs else None
-
-    def interval(self, alternative: Alternative, alpha: Fraction) -> tuple[float, float]:
-        wins_a, wins_b, pairs = self.counts
-        return melded_interval(wins_a, wins_b, pairs, alternative, alpha)

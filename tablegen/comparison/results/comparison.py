@@ -1,9 +1,10 @@
 """One test's verdict on two methods, from independent or paired runs, for one outcome or many."""
 
 from collections.abc import Callable, Iterator
+from copy import copy
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -12,8 +13,12 @@ from tablegen.basics.digits import value_text
 from tablegen.basics.errors import InputError
 from tablegen.basics.sides import Alternative
 from tablegen.basics.significance import SignificanceTest
+from tablegen.basics.work import with_progress
+from tablegen.comparison.claims import interval_of, takes_margin, with_margin
 from tablegen.comparison.evidence import Evidence, Runs
 from tablegen.comparison.results import comparison_words as words
+from tablegen.difference.intervals import Interval, IntervalMethod, Scale
+from tablegen.difference.results.limit_words import LOWER, UPPER, shown_limits
 from tablegen.planning.search import advised_runs
 from tablegen.tables import columns as shared
 from tablegen.tables.columns import Batch, Chances, Column
@@ -34,6 +39,14 @@ _COUNTS = {
     )
 }
 _VALUE = Column("value", "number", "What the rule sets against alpha.", 10)
+_EQUIVALENT = Column("equivalent", "boolean", "Whether each is no worse by more than the margin.")
+_INTERVAL = (
+    Column("scale", "string", "difference (A's rate less B's), ratio or odds-ratio."),
+    Column("estimate", "number", "The value seen on that scale.", 10),
+    *(LOWER, UPPER),
+    Column("interval", "string", "The interval's method."),
+    Column("approximate", "boolean", "Whether its coverage can fall short of 1 - alpha."),
+)
 
 
 def _count(name: str) -> Any:
@@ -59,17 +72,26 @@ class Comparison(Result):
     alternative: Alternative
     exact_alpha: Fraction
     log_values: np.ndarray  # for each outcome, of what the test sets against its level
+    scale: Scale = "difference"
+    method: IntervalMethod = "exact"  # of the interval, as it was asked for
     every_rule: bool = False
+    with_intervals: bool | None = None
 
     a, n_a, b, n_b = _count("a"), _count("n_a"), _count("b"), _count("n_b")
     wins_a, wins_b, pairs = _count("wins_a"), _count("wins_b"), _count("pairs")
 
     @classmethod
     def of(
-        cls, evidence: Evidence, test: SignificanceTest, alternative: Alternative, alpha: Fraction
+        cls,
+        evidence: Evidence,
+        test: SignificanceTest,
+        alternative: Alternative,
+        alpha: Fraction,
+        scale: Scale = "difference",
+        method: IntervalMethod = "exact",
     ) -> Self:
         logs = test.log_pvalues_of_many(evidence.cells.rows, alternative)
-        return cls(evidence, test, alternative, alpha, logs)
+        return cls(evidence, test, alternative, alpha, logs, scale, method)
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -87,6 +109,11 @@ class Comparison(Result):
         return float(self.exact_alpha)
 
     @property
+    def margin(self) -> float | None:
+        """How much worse A may be, if that is the question."""
+        return float(self.test.margin) or None
+
+    @property
     def holds_level(self) -> bool:
         """Whether a rejection shows significance."""
         return self.test.holds_level
@@ -95,6 +122,11 @@ class Comparison(Result):
     def significant(self) -> Any:
         """Whether the rule rejects, decided exactly."""
         return self._shaped(self._passed)
+
+    @property
+    def equivalent(self) -> Any:
+        """With a margin and two sides: whether A passes against B, and B against A."""
+        return None if self._equivalent is None else self._shaped(self._equivalent)
 
     @property
     def pvalue(self) -> Any:
@@ -127,15 +159,30 @@ class Comparison(Result):
         differences = self.evidence.differences()
         return None if differences is None else self._shaped(differences)
 
-    @cached_property
+    @property
+    def estimate(self) -> Any:
+        """The difference, the ratio or the conditional odds ratio, as `scale` says."""
+        if self.scale == "difference":
+            return self.difference
+        return self._shaped(np.array([each.estimate for each in self.intervals]))
+
+    @property
     def interval(self) -> Any:
-        """The lower and the upper limit for the difference, at the level 1 − `alpha`."""
+        """The lower and the upper limit on that scale, at the level 1 − `alpha`."""
         if self.difference is None:
             return None
-        limits = [
-            each.evidence.interval(self.alternative, self.exact_alpha) for each in self.singles()
-        ]
+        limits = [(each.lower, each.upper) for each in self.intervals]
         return tuple(map(self._shaped, np.reshape(limits, (-1, 2)).T))
+
+    @cached_property
+    def intervals(self) -> list[Interval]:
+        """For each outcome: `estimate`, `lower`, `upper`, `method` and `is_exact`."""
+        if self.difference is None:
+            return []
+        how = self.alternative, self.exact_alpha, self.scale, self.method
+        once = cache(lambda counts: interval_of(self.test, counts, *how))
+        rows = self.evidence.cells.rows.tolist()
+        return list(with_progress(map(once, map(tuple, rows)), len(rows), "Finding intervals"))
 
     @cached_property
     def advised_runs(self) -> Any:
@@ -154,8 +201,13 @@ class Comparison(Result):
 
     @property
     def sentence(self) -> Any:
-        """The result, ready for a paper."""
+        """The result with its interval, ready for a paper."""
         return self._each(words.sentence)
+
+    @property
+    def short_sentence(self) -> Any:
+        """The same without the interval."""
+        return self._each(lambda one: words.sentence(one, with_interval=False))
 
     @property
     def value_text(self) -> Any:
@@ -166,23 +218,36 @@ class Comparison(Result):
     def all(self) -> dict[str, "Comparison"]:
         """The same counts under every rule that has this alternative and takes these sizes."""
         most = self.evidence.cells.rows[:, : len(self.evidence.names)].max(initial=0)
+        tests, margin = self.evidence.tests(), self.test.margin
+        if margin:
+            tests = [with_margin(test, margin) for test in tests if takes_margin(test)]
         return {
             test.name: self.under(test)
-            for test in self.evidence.tests()
+            for test in tests
             if self.alternative in test.alternatives and most <= test.most_runs
         }
 
     def under(self, test: SignificanceTest) -> Self:
         """The same counts under another test."""
-        return self.of(self.evidence, test, self.alternative, self.exact_alpha)
+        return self.of(
+            self.evidence, test, self.alternative, self.exact_alpha, self.scale, self.method
+        )
 
     def singles(self) -> Iterator[Self]:
         """A comparison for each outcome."""
         return map(self._single, range(len(self.log_values))) if self.shape else iter([self])
 
-    def view(self, *, all: bool = False) -> Self:
-        """`all` sets every rule side by side."""
-        return replace(self, every_rule=all)
+    def view(self, *, all: bool = False, intervals: bool | None = None) -> Self:
+        """`all` sets every rule side by side. `intervals` adds those, as a single outcome does."""
+        view = copy(self)  # which keeps what has been worked out
+        vars(view).update(every_rule=all, with_intervals=intervals)
+        return view
+
+    @property
+    def shows_intervals(self) -> bool:
+        """Whether this view has them."""
+        wanted = not self.shape if self.with_intervals is None else self.with_intervals
+        return wanted and self.difference is not None
 
     def tables(self) -> tuple[Table, ...]:
         return (words.array_table(self) if self.shape else words.rules_table(self),)
@@ -197,6 +262,8 @@ class Comparison(Result):
             *(_COUNTS[name] for name in self.evidence.names),
             *(shared.PVALUE, shared.SIGNIFICANT, shared.HOLDS_LEVEL),
             *[_VALUE] * (not self.test.paired),
+            *(shared.MARGIN, _EQUIVALENT) * bool(self.margin),
+            *_INTERVAL * self.shows_intervals,
         )
 
     def batches(self) -> Iterator[Batch]:
@@ -209,6 +276,13 @@ class Comparison(Result):
                 "significant": each._passed,
                 "holds_level": each.holds_level,
                 "value": each._values,
+                "margin": self.test.margin,
+                "equivalent": each._equivalent,
+                **(
+                    (each if self.margin else self)._interval_batch()
+                    if self.shows_intervals
+                    else {}
+                ),
             }
 
     def row_count(self) -> int:
@@ -227,13 +301,10 @@ class Comparison(Result):
         result = self._brief() | {"difference": self.difference, "interval": None}
         more = "advised_pairs" if self.test.paired else "max_s log_max_s at_p advised_runs"
         result |= {name: getattr(self, name) for name in more.split()}
-        if self.interval:
-            result["interval"] = {
-                "method": self.evidence.interval_name.lower(),
-                "level": float(1 - self.exact_alpha),
-                "lower": self.interval[0],
-                "upper": self.interval[1],
-            }
+        if self.intervals:
+            (record,) = shared.records(_INTERVAL, self._interval_batch())
+            level = float(1 - self.exact_alpha)
+            result["interval"] = {"method": record.pop("interval"), "level": level} | record
         result |= {"verdict": self.verdict.replace("\n", " "), "sentence": self.sentence}
         return result | ({"all": [x._brief() for x in self.shown()]} if self.every_rule else {})
 
@@ -262,12 +333,21 @@ class Comparison(Result):
     @property
     def _question(self) -> tuple[object, ...]:
         counts = self.evidence.names, self.shape, self.evidence.cells.rows.tobytes()
-        return *counts, self.test, self.alternative, self.exact_alpha
+        return *counts, self.test, self.alternative, self.exact_alpha, self.scale, self.method
 
     @cached_property
     def _passed(self) -> np.ndarray:
         rows = self.evidence.cells.rows
         return self.test.verdicts(rows, self.log_values, self.alternative, self.exact_alpha)
+
+    @cached_property
+    def _equivalent(self) -> np.ndarray | None:
+        if not self.test.margin or self.alternative != "two-sided":
+            return None
+        both, rows = self._passed.copy(), self.evidence.cells.rows[self._passed]
+        logs = self.test.log_pvalues_of_many(rows, "less")
+        both[self._passed] = self.test.verdicts(rows, logs, "less", self.exact_alpha / 2)
+        return both
 
     @property
     def _values(self) -> Chances:
@@ -307,6 +387,15 @@ class Comparison(Result):
         text = value_text(self.log_values.item(), level, self.significant, strict=strict)
         return f"{self.test.value_name} = {text}"
 
+    def _interval_batch(self) -> dict[str, Any]:
+        found = self.intervals
+        return shown_limits(found, self.scale, self.test.margin) | {
+            "scale": self.scale,
+            "estimate": [each.estimate for each in found],
+            "interval": [each.method for each in found],
+            "approximate": [not each.is_exact for each in found],
+        }
+
     def _brief(self) -> dict[str, Any]:
-        (record,) = replace(self, every_rule=False).records()
+        (record,) = self.view(intervals=False).records()
         return record | {"log_pvalue": self.log_pvalue, "value_text": self.value_text}

@@ -2,9 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from tablegen.basics.digits import from_log, rate_text, rounded_outwards
-from tablegen.basics.inputs import percent_text
+from tablegen.basics.digits import from_log, rate_text
 from tablegen.basics.significance import SignificanceTest
+from tablegen.comparison.results import interval_words
+from tablegen.difference.results.limit_words import points_text
+from tablegen.difference.results.margin_verdict import MarginVerdict
 from tablegen.paired.mcnemar import MCNEMAR, MCNEMAR_MID_P
 from tablegen.tables.limits import check_cells
 from tablegen.tables.model import Block, Table
@@ -18,7 +20,7 @@ _PAIRED_LABELS: dict[SignificanceTest, str] = {MCNEMAR: "exact p", MCNEMAR_MID_P
 
 def verdict_of(one: "Comparison") -> Verdict:
     test, ahead = one.test, one.test.leads(one.evidence.cells.rows)[0] > 0
-    return Verdict(
+    parts = (
         test.title,
         test.holds_level,
         one.alternative,
@@ -26,6 +28,9 @@ def verdict_of(one: "Comparison") -> Verdict:
         test.criterion(one.exact_alpha, one.alternative),
         one.significant,
         "A" if ahead else "B",
+    )
+    return (
+        MarginVerdict(*parts, test.margin, bool(one.equivalent)) if test.margin else Verdict(*parts)
     )
 
 
@@ -35,7 +40,7 @@ def counts_text(one: "Comparison") -> str:
     return f"{one.wins_a} wins against {one.wins_b}" + f" in {one.pairs} pairs" * bool(one.pairs)
 
 
-def sentence(one: "Comparison") -> str:
+def sentence(one: "Comparison", with_interval: bool = True) -> str:
     if one.test.paired:
         among = f"Of the {one.wins_a + one.wins_b} pairs on which they disagreed"
         seen = (
@@ -45,6 +50,8 @@ def sentence(one: "Comparison") -> str:
     else:
         rates = {"rate_a": rate_text(one.a, one.n_a), "rate_b": rate_text(one.b, one.n_b)}
         seen = SEEN.format(a=one.a, n_a=one.n_a, b=one.b, n_b=one.n_b, **rates)
+    if with_interval and one.intervals:
+        seen += interval_words.interval_clause(one)
     return verdict_of(one).sentence(seen, one.value_text)
 
 
@@ -52,13 +59,14 @@ def whole_text(one: "Comparison") -> str:
     facts = _paired_facts(one) if one.test.paired else _independent_facts(one)
     parts = [
         "\n".join(f"{name:11} {value}" for name, value in facts),
-        one.verdict,
+        f"{one.verdict}\n{interval_words.disagreement(one)}".rstrip(),
         f"For a paper: {one.sentence}",
     ]
     if advised := one.advised_runs or one.advised_pairs:
         discordant = one.test.paired and not one.pairs
         unit = "discordant pairs" if discordant else "pairs" if one.test.paired else "runs each"
         shown = "a split like this one" if discordant else "a difference of this size"
+        shown = "this at the rates seen" if one.margin else shown
         parts.append(
             f"For a new experiment: {advised} {unit} would have an 80% chance of showing {shown}."
         )
@@ -70,13 +78,19 @@ def rules_table(one: "Comparison") -> Table:
         (each.rule, each.value_text or "no value", _yes(each.significant), _yes(each.holds_level))
         for each in one.shown()
     )
-    tests = one.evidence.tests() if one.every_rule else ()
+    tests = one.evidence.tests() if one.every_rule and not one.margin else ()
     left_out = ", ".join(test.name for test in tests if test.name not in one.all)
+    notes = [f"Left out, for their side or size limit: {left_out}."] * bool(left_out)
+    if one.shows_intervals:
+        notes += [
+            "{}: {}.".format(*interval_words.interval_fact(one)),
+            interval_words.disagreement(one),
+        ]
     return Table(
         f"{counts_text(one)}, {verdict_of(one).setting}",
         (Block(("rule", "value", "rejects", "holds its level"), rows, align="llll"),),
         "Only a rule that holds its level, chosen beforehand, shows significance.",
-        (f"Left out, for their side or size limit: {left_out}.",) if left_out else (),
+        tuple(filter(None, notes)),
         label="compare-" + "-".join(map(str, one.evidence.counts)),
     )
 
@@ -85,15 +99,20 @@ def array_table(many: "Comparison") -> Table:
     if not many.row_count():
         return Table("No comparisons", ())
     check_cells(4 * many.row_count() * len(many.shown()))
-    rows = tuple(
+    rows: tuple[tuple[str, ...], ...] = tuple(
         (counts_text(one), one.rule, one.value_text or "no value", _yes(one.significant))
         for each in many.shown()
         for one in each.singles()
     )
+    header: tuple[str, ...] = ("A against B", "rule", "value", "rejects")
+    if many.shows_intervals:
+        facts = [interval_words.interval_fact(one) for x in many.shown() for one in x.singles()]
+        header += (facts[0][0],)
+        rows = tuple((*row, text) for row, (_, text) in zip(rows, facts, strict=True))
     flawed = ", ".join(each.rule for each in many.shown() if not each.holds_level)
     return Table(
         f"{many.row_count()} comparisons, {verdict_of(next(many.singles())).setting}",
-        (Block(("A against B", "rule", "value", "rejects"), rows, align="llll"),),
+        (Block(header, rows, align="l" * len(header)),),
         "Each row is tested by itself, with no correction for their number.",
         (f"These rules do not hold their level: {flawed}.",) if flawed else (),
         label="comparisons",
@@ -104,11 +123,13 @@ def _independent_facts(one: "Comparison") -> list[tuple[str, str]]:
     facts = [
         ("A", f"{one.a}/{one.n_a} = {rate_text(one.a, one.n_a)}"),
         ("B", f"{one.b}/{one.n_b} = {rate_text(one.b, one.n_b)}"),
-        _difference(one),
+        *_size_facts(one),
     ]
     name, _, value = one.value_text.partition(" = ")
     if value and name != "max S":
         facts.append(("p-value" if name == "p" else "chance", value))
+    if one.margin:
+        return facts
     max_s = value if name == "max S" else from_log(one.log_max_s, 3)
     return [*facts, ("max S", f"{max_s}, at a common rate of {one.at_p:.4g} (not a p-value)")]
 
@@ -116,7 +137,7 @@ def _independent_facts(one: "Comparison") -> list[tuple[str, str]]:
 def _paired_facts(one: "Comparison") -> list[tuple[str, str]]:
     facts = [("A alone", str(one.wins_a)), ("B alone", str(one.wins_b))]
     if one.pairs:
-        facts += [("Pairs", str(one.pairs)), _difference(one)]
+        facts += [("Pairs", str(one.pairs)), *_size_facts(one)]
     for each in [one] if one.test not in _PAIRED_LABELS else map(one.under, _PAIRED_LABELS):
         warning = "" if each.holds_level else " (does not hold its level)"
         value = each.value_text.removeprefix("p = ")
@@ -124,13 +145,9 @@ def _paired_facts(one: "Comparison") -> list[tuple[str, str]]:
     return facts
 
 
-def _difference(one: "Comparison") -> tuple[str, str]:
-    low, high = (
-        f"{float(rounded_outwards(100 * end, 2, up)):+g}"
-        for end, up in zip(one.interval, (False, True), strict=True)
-    )
-    name = f"{percent_text(1 - one.exact_alpha)} {one.evidence.interval_name} interval"
-    return "A − B", f"{100 * one.difference:+.3g} points ({name} {low} to {high})"
+def _size_facts(one: "Comparison") -> list[tuple[str, str]]:
+    margin = [("Margin", points_text(one.test.margin))] if one.margin else []
+    return [interval_words.interval_fact(one), *margin]
 
 
 def _yes(flag: bool) -> str:

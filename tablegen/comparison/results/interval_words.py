@@ -39,6 +39,8 @@ def interval_clause(one: "Comparison") -> str:
 
 def disagreement(one: "Comparison") -> str:
     """A line that says why the interval gives another verdict than the rule; empty if it does not."""
+    if not one.intervals:
+        return ""
     (interval,), margin = one.intervals, one.test.margin
     null = 0.0 if one.scale == "difference" else 1.0
     above, below = interval.lower > null - float(margin), interval.upper < null + float(margin)
@@ -52,10 +54,7 @@ def disagreement(one: "Comparison") -> str:
     )
 
 
-def limits_cell(one: "Comparison") -> str:
-    return " to ".join(limits_text(one.intervals[0], one.scale, one.test.margin))
-
-
 def _limits(one: "Comparison", noun: str) -> str:
-    name = interval_name(one.intervals[0].method, one.exact_alpha, one.alternative)
-    return f"{name} {noun} {limits_cell(one)}"
+    (interval,) = one.intervals
+    lower, upper = limits_text(interval, one.scale, one.test.margin)
+    return f"{interval_name(interval.method, one.exact_alpha, one.alternative)} {noun} {lower} to {upper}"
