@@ -9,6 +9,7 @@ from tablegen.cli.options import (
     TAKES_NEGATIVES,
     alpha_option,
     alternative_option,
+    margin_option,
     positional,
     rule_option,
     typed_rates,
@@ -21,6 +22,11 @@ from tablegen.cli.output import Output, json_option, output_options
 @rule_option
 @alternative_option
 @alpha_option
+@margin_option
+@click.option(
+    "--scale", metavar="NAME", help="difference, ratio or odds-ratio.  [default: difference]"
+)
+@click.option("--interval", metavar="NAME", help="exact, chan-zhang or newcombe.  [default: exact]")
 @click.option("--all", "every_rule", is_flag=True, help="Set every rule side by side.")
 @click.option("--paired", is_flag=True, help="A and B are the pairs that each alone won.")
 @click.option("--pairs", metavar="N", help="All pairs, with those on which A and B agree.")
@@ -38,6 +44,7 @@ def compare(
     Examples:
       tablegen compare 9/10 4/10
       tablegen compare 9/10 4/10 --rule boschloo --alternative greater --json
+      tablegen compare 45/50 46/50 --margin 0.1
       tablegen compare --paired 8 1 --pairs 40
       tablegen compare 14/20 6/20 --up-to 50
     """
@@ -47,6 +54,11 @@ def compare(
     if every_rule and "up_to" in options:
         raise InputError("The rules of --all do not hold their level after stopping. Leave it out.")
     if paired:
+        if options.pop("scale", "difference") != "difference" or "interval" in options:
+            raise InputError(
+                "Paired runs have one interval, the melded one for the difference. Leave out "
+                "--scale and --interval, and give --pairs."
+            )
         result = tablegen.compare_paired(*_wins(seen), **options)
     elif "pairs" in options:
         raise InputError("--pairs is for paired runs. Write them as --paired 8 1 --pairs 40.")

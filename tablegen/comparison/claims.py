@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from math import nextafter
+from math import inf, nextafter
+from typing import overload
 
 from tablegen.basics.errors import InputError, option
 from tablegen.basics.inputs import Number
@@ -12,13 +13,22 @@ from tablegen.difference.intervals import Interval, IntervalMethod, IntervalReci
 from tablegen.difference.margin import ORDERS, MarginRule, parse_margin
 from tablegen.paired.mcnemar import MCNEMAR
 from tablegen.paired.melded import Melded, melded_interval
+from tablegen.paired.paired_rule import PairedRule
 from tablegen.two_rates.outcomes import Outcome
+from tablegen.two_rates.rule import Rule
+from tablegen.two_rates.rules.calibrated import CALIBRATED
 
 
 def takes_margin(test: SignificanceTest) -> bool:
     return test == MCNEMAR or test.name in ORDERS
 
 
+@overload
+def with_margin(test: Rule, margin: Number | None) -> Rule: ...
+@overload
+def with_margin(test: PairedRule, margin: Number | None) -> PairedRule: ...
+@overload
+def with_margin(test: SignificanceTest, margin: Number | None) -> SignificanceTest: ...
 def with_margin(test: SignificanceTest, margin: Number | None) -> SignificanceTest:
     """The same rule's test that A is no worse than B by more than a margin, if there is one."""
     if margin is None:
@@ -41,15 +51,43 @@ def interval_of(
     scale: Scale = "difference",
     method: IntervalMethod = "exact",
 ) -> Interval:
-    """The interval for a row of the test's counts. By default it agrees with the test's margin."""
-    if not test.paired:
+    """The interval for a row of the test's counts.
+
+    By default it agrees with the test, if that is the default rule or has a margin.
+    """
+    if test.paired:
+        wins_a, wins_b, pairs = counts
+        limits = melded_interval(wins_a, wins_b, pairs, alternative, alpha)
+        found = Interval((wins_a - wins_b) / pairs, *limits, "melded")
+    else:
         margin = test if isinstance(test, MarginRule) else None
-        return IntervalRecipe(alpha, alternative, scale, method, margin).interval(Outcome(*counts))
-    wins_a, wins_b, pairs = counts
-    limits = list(melded_interval(wins_a, wins_b, pairs, alternative, alpha))
-    # A limit errs outwards, which must not carry it over a margin that the test has ruled out.
-    tail, edge = alpha / (1 + (alternative == "two-sided")), float(test.margin)
-    for i, (side, sign) in enumerate((("greater", -1), ("less", 1))):
-        if edge and 0 <= sign * limits[i] - edge < 1e-8 and test.rejects(counts, side, tail):
-            limits[i] = sign * nextafter(edge, 0)
-    return Interval((wins_a - wins_b) / pairs, limits[0], limits[1], "melded")
+        recipe = IntervalRecipe(alpha, alternative, scale, method, margin)
+        found = recipe.interval(Outcome(*counts))
+    if (
+        method == "exact"
+        and found.method in ("melded", "score")
+        and (test.margin or test == CALIBRATED)
+    ):
+        return _agreeing(found, test, counts, alternative, alpha, float(scale == "ratio"))
+    return found
+
+
+def _agreeing(
+    found: Interval,
+    test: SignificanceTest,
+    counts: Sequence[int],
+    alternative: Alternative,
+    alpha: Fraction,
+    null: float,
+) -> Interval:
+    """Where a limit that is not exact comes near the null value, the exact test picks its side."""
+    tail, limits = alpha / 2 if alternative == "two-sided" else alpha, []
+    for side, sign, limit in (("greater", 1, found.lower), ("less", -1, found.upper)):
+        edge = null - sign * float(test.margin)
+        near = abs(limit - edge) < abs(found.estimate - limit) / 2
+        if near and alternative in (side, "two-sided"):
+            rejects = test.rejects(counts, side, tail)
+            if rejects != (sign * limit > sign * edge):
+                limit = nextafter(edge, sign * inf) if rejects else edge
+        limits.append(limit)
+    return found._replace(lower=limits[0], upper=limits[1])

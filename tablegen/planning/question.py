@@ -62,8 +62,8 @@ class PlanRequest:
         if margin is not None:
             if test.paired:
                 raise InputError(
-                    f"Only independent runs are planned with a margin. Leave out {option('margin')}, "
-                    "or plan the runs as independent."
+                    f"Only independent runs are planned with a margin. Leave out "
+                    f"{option('margin')}, or plan the runs as independent."
                 )
             test = MarginRule.checked(test, margin)
         design = Design(test, test.check_alternative(alternative, ALTERNATIVES), level, scale)

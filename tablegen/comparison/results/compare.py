@@ -7,8 +7,10 @@ from numpy.typing import ArrayLike
 from tablegen.basics.errors import InputError, at_command_line, option
 from tablegen.basics.inputs import Number, parse_alpha
 from tablegen.basics.sides import ALTERNATIVES, Alternative
+from tablegen.comparison.claims import with_margin
 from tablegen.comparison.evidence import Evidence, Pairs, Runs
 from tablegen.comparison.results.comparison import Comparison
+from tablegen.difference.intervals import IntervalMethod, Scale, parse_convention
 from tablegen.paired.paired_rule import PairedRuleName
 from tablegen.paired.registry import find_paired_rule, names_paired_rule
 from tablegen.two_rates.rule import RuleName
@@ -28,6 +30,9 @@ def compare(
     alternative: Alternative = ...,
     alpha: Number = ...,
     *,
+    margin: Number | None = ...,
+    scale: Scale = ...,
+    interval: IntervalMethod = ...,
     up_to: None = ...,
 ) -> Comparison: ...
 @overload
@@ -50,6 +55,9 @@ def compare(
     alternative: Alternative = "two-sided",
     alpha: Number = 0.05,
     *,
+    margin: Number | None = None,
+    scale: Scale = "difference",
+    interval: IntervalMethod = "exact",
     up_to: int | str | None = None,
 ) -> "Comparison | StoppingVerdict":
     """Test whether two success rates differ, from independent runs.
@@ -65,6 +73,13 @@ def compare(
         "greater" asks whether A's rate is the higher one.
     alpha : float or str
         The level, taken as the decimal that it prints as.
+    margin : float or str, optional
+        Ask whether A is no worse than B by more than this, such as 0.1 or "10%"; with "less",
+        whether B is no worse than A. For "calibrated" and "barnard".
+    scale : {"difference", "ratio", "odds-ratio"}
+        That of `estimate` and `interval`.
+    interval : {"exact", "chan-zhang", "newcombe"}
+        "exact" holds its level, and agrees with the verdict of "calibrated" or of a margin.
     up_to : int, optional
         The most runs each, fixed beforehand, of an experiment that is looked at as it goes. The
         answer is then that of `stopping_table`.
@@ -84,6 +99,8 @@ def compare(
     ----------
     É. Taillard, Ph. Wälti and J. Zuber, "Un nouveau test statistique pour la comparaison de
     proportions", FRANCORO 2004.
+    I. S. F. Chan and Z. Zhang, Biometrics 55 (1999), 1202–1209.
+    R. G. Newcombe, Statistics in Medicine 17 (1998), 873–890.
 
     Examples
     --------
@@ -91,18 +108,28 @@ def compare(
     >>> result = tablegen.compare(9, 10, 4, 10)
     >>> round(result.pvalue, 5), result.significant
     (0.02278, True)
+    >>> [round(limit, 3) for limit in result.interval]
+    [0.07, 0.826]
+    >>> tablegen.compare(48, 50, 44, 50, margin=0.1).significant
+    True
     >>> tablegen.compare(9, 10, [3, 4, 5], 10).significant.tolist()
     [True, True, False]
     """
     if names_paired_rule(rule):
         paired = "--paired" if at_command_line.get() else "compare_paired"
         raise InputError(f"{rule} is for paired runs. Use {paired}.")
-    test = find_rule(rule)
+    test = with_margin(find_rule(rule), margin)
+    on, by = parse_convention(scale, interval, margin is not None)
     runs = Runs.checked(a, n_a, b, n_b, test)
     side = test.check_alternative(alternative, ALTERNATIVES)
     if up_to is not None:
-        return _at_a_look(runs, up_to, side, alpha, rule=test.name != "calibrated")
-    return Comparison.of(runs, test, side, parse_alpha(alpha))
+        given = {
+            "margin": margin is not None,
+            "scale": on != "difference",
+            "interval": by != "exact",
+        }
+        return _at_a_look(runs, up_to, side, alpha, rule=test.name != "calibrated", **given)
+    return Comparison.of(runs, test, side, parse_alpha(alpha), on, by)
 
 
 @overload
@@ -114,6 +141,7 @@ def compare_paired(
     alpha: Number = ...,
     *,
     pairs: ArrayLike | None = ...,
+    margin: Number | None = ...,
     up_to: None = ...,
 ) -> Comparison: ...
 @overload
@@ -133,6 +161,7 @@ def compare_paired(
     alpha: Number = 0.05,
     *,
     pairs: ArrayLike | None = None,
+    margin: Number | None = None,
     up_to: int | str | None = None,
 ) -> "Comparison | StoppingVerdict":
     """Test two methods that were run on the same cases.
@@ -148,6 +177,8 @@ def compare_paired(
     pairs : int or array_like, optional
         All cases, with those on which the methods agree. It gives the difference and its melded
         interval.
+    margin : float or str, optional
+        As for `compare`. It needs `pairs`, and the rule "mcnemar".
     up_to : int, optional
         As for `compare`, but the most pairs that disagree.
 
@@ -176,13 +207,12 @@ def compare_paired(
     >>> [round(limit, 4) for limit in tablegen.compare_paired(5, 0, pairs=30).interval]
     [-0.0074, 0.3472]
     """
-    test = find_paired_rule(rule)
+    test = with_margin(find_paired_rule(rule), margin)
     wins = Pairs.checked(wins_a, wins_b, pairs, test)
     side = test.check_alternative(alternative, ALTERNATIVES)
     if up_to is not None:
-        return _at_a_look(
-            wins, up_to, side, alpha, rule=test.name != "mcnemar", pairs=wins.has_pairs
-        )
+        given = {"margin": margin is not None, "pairs": wins.has_pairs}
+        return _at_a_look(wins, up_to, side, alpha, rule=test.name != "mcnemar", **given)
     return Comparison.of(wins, test, side, parse_alpha(alpha))
 
 

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 _LABELS = {"difference": "A − B", "ratio": "A / B", "odds-ratio": "Odds ratio"}
 _SOURCES = {
     "exact": "it inverts the calibrated max S test",
-    "chan-zhang": "it holds every value that two one-sided score tests leave, and any gaps between",
+    "chan-zhang": "it spans all that two one-sided score tests do not reject",
     "newcombe": "it is only approximate",
     "score": "at these sizes it is only approximate",
     "conditional": "it inverts Fisher's one-sided tests",
@@ -20,16 +20,16 @@ _SOURCES = {
 
 def interval_fact(one: "Comparison") -> tuple[str, str]:
     """A label, and the estimate with its limits."""
-    unit = " points" * (one.scale == "difference")
-    estimate = estimate_text(one.estimate, one.scale)
+    estimate = estimate_text(one.intervals[0], one.scale)
+    unit = f" {_points(estimate)}" * (one.scale == "difference")
     return _LABELS[one.scale], f"{estimate}{unit} ({_limits(one, 'interval')})"
 
 
 def interval_clause(one: "Comparison") -> str:
     """The same, to follow the counts in a sentence."""
-    estimate, name = estimate_text(one.estimate, one.scale), one.scale.replace("-", " ")
+    estimate, name = estimate_text(one.intervals[0], one.scale), one.scale.replace("-", " ")
     if one.scale == "difference":
-        size = f"a difference of {estimate} percentage points"
+        size = f"a difference of {estimate} percentage {_points(estimate)}"
     elif estimate.isalpha():
         size = f"an {estimate} {name}"
     else:
@@ -38,7 +38,7 @@ def interval_clause(one: "Comparison") -> str:
 
 
 def disagreement(one: "Comparison") -> str:
-    """A line that says why the interval gives another verdict than the rule; empty if it does not."""
+    """Why the interval gives another verdict than the rule; empty if it gives the same."""
     if not one.intervals:
         return ""
     (interval,), margin = one.intervals, one.test.margin
@@ -57,4 +57,9 @@ def disagreement(one: "Comparison") -> str:
 def _limits(one: "Comparison", noun: str) -> str:
     (interval,) = one.intervals
     lower, upper = limits_text(interval, one.scale, one.test.margin)
-    return f"{interval_name(interval.method, one.exact_alpha, one.alternative)} {noun} {lower} to {upper}"
+    name = interval_name(interval.method, one.exact_alpha, one.alternative)
+    return f"{name} {noun} {lower} to {upper}"
+
+
+def _points(estimate: str) -> str:
+    return "point" if estimate[1:] == "1" else "points"

@@ -1,10 +1,10 @@
-"""An estimate and its limits as text. A limit is rounded outwards, but never across a null value."""
+"""An estimate and its limits as text. Limits are rounded outwards, but never onto a null."""
 
 from collections.abc import Collection, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
-from math import floor, isfinite, isnan, log10
+from math import floor, inf, isfinite, isnan, log10
 
 from tablegen.basics.digits import rounded_outwards
 from tablegen.basics.inputs import percent_text
@@ -21,7 +21,6 @@ METHOD_NAMES = {
 }
 LOWER = Column("lower", "number", "The lower limit, rounded down.")
 UPPER = Column("upper", "number", "The upper limit, rounded up.")
-_CSV_PLACES = 6
 # A limit that needs more places than these to stay clear of a null value is given in words.
 _MOST_EXTRA_PLACES = 6
 
@@ -32,67 +31,49 @@ def points_text(margin: Fraction) -> str:
     return f"{number} point{'s' * (number != '1')}"
 
 
-def estimate_text(estimate: float, scale: Scale) -> str:
-    """A difference in points with its sign, or a ratio."""
-    if scale == "difference":
-        return f"{100 * estimate:+.3g}" if estimate else "0"
+def estimate_text(interval: Interval, scale: Scale = "difference") -> str:
+    """A difference in points with its sign, or a ratio, to the places of its limits or more."""
+    estimate = interval.estimate
     if not isfinite(estimate):
         return "undefined" if isnan(estimate) else "infinite"
-    places = 0 if not estimate else max(2 - _exponent(estimate), 0)
-    while float(text := f"{estimate:.{places}f}") == 1 != estimate:
-        places += 1
-    return text
+    if not estimate:
+        return "0"
+    places = max(2 - _exponent(estimate), _places(interval))
+    number = Decimal(f"{estimate:.{places}f}").scaleb(2 * (scale == "difference"))
+    return f"{number.normalize():{'+' * (scale == 'difference')}f}"
 
 
 def limits_text(
     interval: Interval, scale: Scale = "difference", margin: Fraction = Fraction(0)
 ) -> tuple[str, str]:
     """The two limits: in points with their signs, or as ratios."""
-    lower, upper = interval.lower, interval.upper
-    near = min(x for x in (interval.estimate - lower, upper - interval.estimate, 1.0) if x > 0)
-    texts = []
-    for limit, up in ((lower, False), (upper, True)):
-        # Enough places for two digits of the distance to the estimate.
-        if scale == "difference":
-            places = max(3, 1 - _exponent(near))
-            text = limit_text(limit, places, up, _nulls(scale, margin))
-            words, _, number = text.rpartition(" ")
-            points = Decimal(number).scaleb(2)
-            texts.append(f"{words} {points:{'+' if points else ''}f}".strip())
-        elif limit and isfinite(limit):
-            places = max(2 - _exponent(limit), 1 - _exponent(near) if 0.1 < limit < 10 else 0)
-            texts.append(limit_text(limit, places, up, _nulls(scale, margin)))
-        else:
-            texts.append("infinity" if limit else "0")
-    return texts[0], texts[1]
 
+    def text(limit: float, up: bool) -> str:
+        if scale != "difference" and limit in (0, inf):
+            return "infinity" if limit else "0"
+        least = 3 if scale == "difference" else 2 - _exponent(limit)
+        places = max(least, _places(interval) if limit < 10 else 0)
+        number, is_clear = _outwards(limit, places, up, _nulls(scale, margin))
+        number = number.scaleb(2 * (scale == "difference"))
+        sign = "+" if number and scale == "difference" else ""
+        if is_clear:
+            return f"{number:{sign}f}"
+        return f"just {'under' if up else 'over'} {number.normalize():{sign}f}"
 
-def limit_text(limit: float, places: int, up: bool, nulls: Collection[Fraction | int]) -> str:
-    """To so many places, or to as many more as it takes to exclude each null that it excludes."""
-    sign = 1 if up else -1
-    excluded = [null for null in nulls if sign * (float(null) - limit) > 0]
-    for shown in range(places, places + _MOST_EXTRA_PLACES + 1):
-        text = rounded_outwards(limit, shown, up)
-        if all(sign * (null - Fraction(text)) > 0 for null in excluded):
-            return text
-    return f"just {'under' if up else 'over'} {Decimal(text).normalize():f}"
+    return text(interval.lower, False), text(interval.upper, True)
 
 
 def shown_limits(
     intervals: Sequence[Interval], scale: Scale = "difference", margin: Fraction = Fraction(0)
 ) -> dict[str, Shown]:
-    """The columns `LOWER` and `UPPER`."""
+    """The columns `LOWER` and `UPPER`: six places, or four digits if that is more."""
 
     def field(limit: float, up: bool) -> str:
         if not isfinite(limit):
             return str(limit)
-        places = (
-            _CSV_PLACES
-            if scale == "difference" or not limit
-            else max(_CSV_PLACES - _exponent(limit), 0)
-        )
-        text = limit_text(limit, places, up, _nulls(scale, margin))
-        return repr(limit) if text.startswith("just") else text
+        places = min(max(6, 3 - _exponent(limit or 1)), 20)
+        number, is_clear = _outwards(limit, places, up, _nulls(scale, margin))
+        return f"{number:f}" if is_clear else repr(limit)
 
     return {
         "lower": Shown([each.lower for each in intervals], partial(field, up=False)),
@@ -106,9 +87,28 @@ def interval_name(method: str, alpha: Fraction, alternative: str) -> str:
     return f"{side}{percent_text(1 - alpha)} {METHOD_NAMES[method]}"
 
 
+def _outwards(
+    limit: float, places: int, up: bool, nulls: Collection[Fraction | int]
+) -> tuple[Decimal, bool]:
+    """With more places if it takes them to stay clear of each null; and whether that was enough."""
+    sign = 1 if up else -1
+    excluded = [null for null in nulls if sign * (float(null) - limit) > 0]
+    for shown in range(places, places + _MOST_EXTRA_PLACES + 1):
+        number = Decimal(rounded_outwards(limit, shown, up))
+        if is_clear := all(sign * (null - Fraction(number)) > 0 for null in excluded):
+            break
+    return number, is_clear
+
+
 def _nulls(scale: Scale, margin: Fraction) -> tuple[Fraction | int, ...]:
     return (0, margin, -margin) if scale == "difference" else (1,)
 
 
+def _places(interval: Interval) -> int:
+    """Enough for two digits of the distance from the estimate to a limit."""
+    gaps = interval.estimate - interval.lower, interval.upper - interval.estimate
+    return 1 - _exponent(min(gap for gap in (*gaps, 10.0) if gap > 0))
+
+
 def _exponent(value: float) -> int:
-    return floor(log10(value))
+    return floor(log10(abs(value)))
