@@ -40,6 +40,9 @@ EXAMPLES = {
     "paired plan": lambda: tablegen.plan(0.5, n_a=30, paired=True),
     "runs": lambda: tablegen.runs_table([0.2, 0.9, 0.901]),
     # differences
+    "margin": lambda: tablegen.compare(19, 20, 18, 20, margin=0.2),
+    "ratio": lambda: tablegen.compare(3, 10, 0, 10, scale="ratio"),
+    "margin plan": lambda: tablegen.plan(0.9, 0.9, margin=0.3),
     # stopping
     "stopping verdict": lambda: tablegen.compare(9, 10, 2, 10, up_to=12),
     "stopping verdicts": lambda: tablegen.compare_paired([3, 9], 1, up_to=12),

@@ -16,8 +16,9 @@ from tablegen import compare
 from tablegen.difference import intervals
 from tablegen.difference.intervals import IntervalRecipe
 from tablegen.difference.limits import SPACING
-from tablegen.difference.margin import KINDS, Margin
+from tablegen.difference.margin import ORDERS, MarginRule
 from tablegen.two_rates.outcomes import Outcome
+from tablegen.two_rates.rules import RULES
 from tests.difference import naive
 
 REFERENCE = Path(__file__).parent.parent / "data" / "difference_intervals.csv"
@@ -87,8 +88,8 @@ def test_a_narrow_island_belongs_to_the_hull():
         {},
         {"scale": "ratio"},
         {"method": "chan-zhang"},
-        {"margin": Margin("calibrated", Fraction(1, 10))},
-        {"margin": Margin("barnard", Fraction(1, 50))},
+        {"margin": MarginRule.checked(RULES["calibrated"], 0.1)},
+        {"margin": MarginRule.checked(RULES["barnard"], 0.02)},
     ],
     ids=["difference", "ratio", "chan-zhang", "margin", "barnard-margin"],
 )
@@ -147,26 +148,26 @@ def test_the_interval_gives_the_verdict_of_calibrated(n_a, n_b, alternative, alp
     options = {"alternative": alternative, "alpha": Fraction(alpha)}
     lower, upper = all_limits(n_a, n_b, **options)
     least, most = all_limits(n_a, n_b, scale="ratio", **options)
-    for a, b in product(range(n_a + 1), range(n_b + 1)):
-        verdict = compare(a, n_a, b, n_b, alternative=alternative, alpha=alpha).significant
-        assert (not lower[a, b] <= 0 <= upper[a, b]) == verdict
-        assert (not least[a, b] <= 1 <= most[a, b]) == verdict
-        assert lower[a, b] <= (a * n_b - b * n_a) / (n_a * n_b) <= upper[a, b]
+    a, b = np.ogrid[: n_a + 1, : n_b + 1]
+    result = compare(a, n_a, b, n_b, alternative=alternative, alpha=alpha)
+    assert np.array_equal((lower > 0) | (upper < 0), result.significant)
+    assert np.array_equal((least > 1) | (most < 1), result.significant)
+    assert (lower <= result.difference).all() and (result.difference <= upper).all()
     if alternative != "two-sided":
         open_ends = (upper, most) if alternative == "greater" else (lower, least)
         assert [set(x.ravel()) for x in open_ends] in ([{1}, {inf}], [{-1}, {0}])
 
 
-@pytest.mark.parametrize("rule", KINDS)
+@pytest.mark.parametrize("rule", ORDERS)
 @pytest.mark.parametrize("margin", ["0.001", "0.03", "0.2", "0.999"])
 @pytest.mark.parametrize(("n_a", "n_b"), [(12, 12), (11, 46), (40, 3)])
 def test_the_interval_gives_the_verdict_of_a_margin(rule, margin, n_a, n_b):
-    test = Margin.checked(rule, margin)
+    test = MarginRule.checked(RULES[rule], margin)
     lower, upper = all_limits(n_a, n_b, margin=test)
     for a, b in product(range(n_a + 1), range(n_b + 1)):
         seen = Outcome(a, n_a, b, n_b)
-        assert (lower[a, b] > -float(margin)) == test.rejects(seen, ALPHA / 2)
-        assert (upper[a, b] < float(margin)) == test.rejects(seen.swapped(), ALPHA / 2)
+        assert (lower[a, b] > -float(margin)) == test.rejects(seen, "two-sided", ALPHA)
+        assert (upper[a, b] < float(margin)) == test.rejects(seen, "less", ALPHA / 2)
 
 
 def test_a_pvalue_of_exactly_alpha_excludes_zero():

@@ -15,13 +15,27 @@ from tablegen import InputError
 from tablegen.difference import orders
 from tablegen.difference.line_size import log_size
 from tablegen.difference.lines import DIFFERENCES, RATIOS
-from tablegen.difference.margin import KINDS, Margin, parse_margin
+from tablegen.difference.margin import ORDERS, MarginRule, parse_margin
 from tablegen.two_rates.outcomes import Outcome, as_cells
 from tablegen.two_rates.rules import RULES
+from tablegen.two_rates.sweep import single_region
 from tests.difference import naive
 
 REFERENCE = Path(__file__).parent.parent / "data" / "margin_tests.csv"
 TENTH = Fraction(1, 10)
+KINDS = {name: kind for name, (kind, _) in ORDERS.items()}
+
+
+def with_margin(rule, margin):
+    return MarginRule.checked(RULES[rule], margin)
+
+
+def log_pvalue(test, seen):
+    return test.log_pvalues(seen.row(), "greater")[0]
+
+
+def last_rejected(test, n_a, n_b, alpha):
+    return single_region(test, "greater", alpha, n_a, n_b).b_max(n_a, n_b)
 
 
 def outcomes(n_a, n_b):
@@ -33,7 +47,7 @@ def test_barnard_matches_the_reference():
     assert len(rows) == 60
     for row in rows:
         seen = Outcome(*(int(row[name]) for name in Outcome._fields))
-        found = exp(Margin.checked("barnard", row["margin"]).log_pvalue(seen))
+        found = exp(log_pvalue(with_margin("barnard", row["margin"]), seen))
         assert found == pytest.approx(float(row["barnard_greater"]), rel=1e-8), row
 
 
@@ -43,16 +57,16 @@ def test_barnard_matches_the_reference():
     [(1, 1, "0.5"), (10, 10, "0.1"), (7, 12, "0.25"), (2, 40, "0.05"), (35, 3, "0.8")],
 )
 def test_whole_sample_spaces_match_the_naive_reference(rule, n_a, n_b, margin):
-    test, line = Margin.checked(rule, margin), naive.difference_line(-float(margin))
+    test, line = with_margin(rule, margin), naive.difference_line(-float(margin))
     expected = naive.pvalues(rule, n_a, n_b, line)
-    found = [exp(test.log_pvalue(seen)) for seen in outcomes(n_a, n_b)]
+    found = [exp(log_pvalue(test, seen)) for seen in outcomes(n_a, n_b)]
     assert found == pytest.approx(expected.ravel(), rel=1e-7)
     for alpha in map(Fraction, ("0.0013", "0.025", "0.051", "0.45")):
-        region = np.arange(n_b + 1) <= test.region(n_a, n_b, alpha)[:, None]
+        region = np.arange(n_b + 1) <= last_rejected(test, n_a, n_b, alpha)[:, None]
         for seen in outcomes(n_a, n_b):
-            within = Fraction(seen.a, n_a) - Fraction(seen.b, n_b) > -test.size
+            within = Fraction(seen.a, n_a) - Fraction(seen.b, n_b) > -test.margin
             verdict = within and expected[seen.a, seen.b] <= alpha
-            assert test.rejects(seen, alpha) == region[seen.a, seen.b] == verdict
+            assert test.rejects(seen, "greater", alpha) == region[seen.a, seen.b] == verdict
         assert naive.size(region, line) <= alpha
 
 
@@ -91,7 +105,7 @@ def test_the_size_of_any_staircase(data, n_a, n_b, angle, ratio):
 
 @pytest.mark.parametrize("rule", KINDS)
 def test_a_large_sample_against_scipy(rule):
-    test, seen = Margin(rule, TENTH), Outcome(2400, 3000, 4400, 5000)
+    test, seen = with_margin(rule, TENTH), Outcome(2400, 3000, 4400, 5000)
     b_max = test._as_extreme(seen)
 
     def chance(p_a):
@@ -102,15 +116,17 @@ def test_a_large_sample_against_scipy(rule):
     best = int(np.argmax([chance(p) for p in grid]))
     bounds = grid[max(best - 1, 0)], grid[min(best + 1, 399)]
     peak = optimize.minimize_scalar(lambda p: -chance(p), bounds=bounds, options={"xatol": 1e-10})
-    assert exp(test.log_pvalue(seen)) == pytest.approx(max(-peak.fun, chance(grid[best])), rel=1e-8)
+    assert exp(log_pvalue(test, seen)) == pytest.approx(
+        max(-peak.fun, chance(grid[best])), rel=1e-8
+    )
 
 
 @pytest.mark.parametrize("rule", KINDS)
 def test_a_pvalue_below_the_range_of_floats(rule):
     # Only the corner is as extreme, and its chance peaks in the middle of the line.
-    found = Margin(rule, TENTH).log_pvalue(Outcome(2000, 2000, 0, 2000))
+    found = log_pvalue(with_margin(rule, TENTH), Outcome(2000, 2000, 0, 2000))
     assert found == pytest.approx(4000 * log(0.45), rel=1e-12)
-    b_max = Margin(rule, TENTH)._as_extreme(Outcome(599, 600, 1, 600))
+    b_max = with_margin(rule, TENTH)._as_extreme(Outcome(599, 600, 1, 600))
     cells = [(a, b) for a in range(601) for b in range(b_max[a] + 1)]
     p = mpmath.mpf("0.45")
     middle = sum(
@@ -120,7 +136,7 @@ def test_a_pvalue_below_the_range_of_floats(rule):
         * (1 - p) ** (600 - a + b)
         for a, b in cells
     )
-    found = Margin(rule, TENTH).log_pvalue(Outcome(599, 600, 1, 600))
+    found = log_pvalue(with_margin(rule, TENTH), Outcome(599, 600, 1, 600))
     assert found == pytest.approx(float(mpmath.log(middle)), rel=1e-12)
 
 
@@ -133,10 +149,12 @@ def test_a_pvalue_below_the_range_of_floats(rule):
     ],
 )
 def test_a_pvalue_equal_to_alpha_rejects(rule, seen, margin, pvalue):
-    test, seen, alpha = Margin.checked(rule, margin), Outcome(*seen), Fraction(pvalue)
+    test, seen, alpha = with_margin(rule, margin), Outcome(*seen), Fraction(pvalue)
     for level, verdict in ((alpha, True), (alpha - Fraction(1, 10**30), False)):
-        assert test.rejects(seen, level, test.log_pvalue(seen)) == verdict
-        assert (seen.b <= test.region(seen.n_a, seen.n_b, level)[seen.a]) == verdict
+        assert test.verdicts(seen.row(), np.array([log_pvalue(test, seen)]), "greater", level) == [
+            verdict
+        ]
+        assert (seen.b <= last_rejected(test, seen.n_a, seen.n_b, level)[seen.a]) == verdict
 
 
 @pytest.mark.parametrize(
@@ -159,4 +177,4 @@ def test_margins_as_typed():
     with pytest.raises(InputError, match="must be a number"):
         parse_margin(float("nan"))
     with pytest.raises(InputError, match="calibrated or barnard"):
-        Margin.checked("fisher", 0.1)
+        with_margin("fisher", 0.1)

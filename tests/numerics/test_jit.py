@@ -21,6 +21,8 @@ COMMANDS = [
     "compare 7/8 900/2100 --rule boschloo",
     "compare 600/600 0/600 --rule barnard",
     "compare 30000/60000 29000/60000 --rule fisher",
+    "compare 18/20 17/20 --margin 0.2 --all",
+    "compare 7/9 0/6 --scale ratio --interval chan-zhang",
     "compare --paired 8 1",
     "plan 0.9 0.4",
     "table mcnemar --n 30",
