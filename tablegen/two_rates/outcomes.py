@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from tablegen.two_rates.kernels import symmetry
 from tablegen.two_rates.kernels.max_s import peaks
@@ -35,10 +36,11 @@ class Outcome(NamedTuple):
         return np.array([self], np.int64)
 
 
-def as_cells(a: object, n_a: object, b: object, n_b: object) -> np.ndarray:
+def as_cells(a: ArrayLike, n_a: ArrayLike, b: ArrayLike, n_b: ArrayLike) -> np.ndarray:
     """One row for each outcome, after broadcasting."""
-    columns = np.broadcast_arrays(*(np.asarray(part, np.int64) for part in (a, n_a, b, n_b)))
-    return np.stack(columns, axis=-1).reshape(-1, 4)
+    cells = np.empty((*np.broadcast(a, n_a, b, n_b).shape, 4), np.int64)
+    cells[..., 0], cells[..., 1], cells[..., 2], cells[..., 3] = a, n_a, b, n_b
+    return cells.reshape(-1, 4)
 
 
 def leads(cells: np.ndarray) -> np.ndarray:

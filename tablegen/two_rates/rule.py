@@ -79,12 +79,16 @@ class Rule(SignificanceTest):
         smaller = self.log_values(cells, two_sided and not self.doubles)
         if not (two_sided and self.doubles and self.has_pvalue):
             return smaller
-        # The side that is behind has p ≥ 1/4, and at equal sizes it is the less extreme outcome.
-        large = (smaller > _LOG_QUARTER).nonzero()[0]
-        if len(large) and len(large := large[cells[large, 1] != cells[large, 3]]):
+        if len(large := self.may_favour_behind(cells, smaller)):
             behind = self.log_values(oriented(cells[large], "less"), False)
             smaller[large] = np.minimum(smaller[large], behind)
         return np.minimum(smaller + log(2), 0.0)
+
+    def may_favour_behind(self, cells: np.ndarray, logs: np.ndarray) -> np.ndarray:
+        """The rows whose p-value for the method that is behind may be the smaller one."""
+        # That p-value is at least 1/4, and at equal sizes it is for the less extreme outcome.
+        large = (logs > _LOG_QUARTER).nonzero()[0]
+        return large[cells[large, 1] != cells[large, 3]] if len(large) else large
 
     def rejects(self, counts: Sequence[int], alternative: str, alpha: Fraction) -> bool:
         outcome = Outcome(*counts).facing(alternative).canonical()

@@ -3,21 +3,22 @@
 from bisect import bisect_left
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cmp_to_key, partial
-from itertools import pairwise
+from functools import partial
+from math import log
 from statistics import NormalDist
 
 import numpy as np
 
-from tablegen.basics.work import interruptible
-from tablegen.two_rates import precise
+from tablegen.basics.work import in_threads, interruptible, thread_count
 from tablegen.two_rates.kernels import extreme_regions as kernels
-from tablegen.two_rates.kernels.statistics import margin
-from tablegen.two_rates.outcomes import Outcome, as_cells, last_behind_row, statistic_bounds
+from tablegen.two_rates.outcomes import Outcome, last_behind_row, oriented, statistic_bounds
+from tablegen.two_rates.ranking import all_log_pvalues, exact_order, ranked
 from tablegen.two_rates.rule import Rows, Rule
 from tablegen.two_rates.size import holds_level, log_size
 from tablegen.two_rates.threshold import widen
 
+# All outcomes of two sizes can be ranked at once up to this many, at some 60 bytes each.
+MOST_RANKED = 100_000_000
 _MANY_RUNS = 10_000
 _NORMAL = NormalDist()
 
@@ -55,6 +56,48 @@ class UnconditionalRule(Rule):
             result[i] = interruptible(work, long=outcome.n_a >= _MANY_RUNS)
         return result
 
+    def log_pvalue_grid(self, n_a: int, n_b: int, alternative: str) -> np.ndarray:
+        """log p for each [a, b], for "greater" or "two-sided", in about a microsecond each."""
+        two_sided = alternative == "two-sided"
+        work = partial(all_log_pvalues, self.kind, n_a, n_b, two_sided and not self.doubles)
+        logs = interruptible(work, long=n_a * n_b > 200_000)
+        if two_sided:
+            logs = np.minimum(np.minimum(logs, logs[::-1, ::-1]) + log(2) * self.doubles, 0.0)
+        return logs
+
+    def log_pvalues_of_many(
+        self, cells: np.ndarray, alternative: str, threads: int | None = None
+    ) -> np.ndarray:
+        """Sizes that have many of the outcomes are ranked whole."""
+        if len(cells) < 100:
+            return super().log_pvalues_of_many(cells, alternative, threads)
+        cells, side = self.reduced(cells, alternative)
+        pairs = cells[:, 1] * (self.most_runs + 1) + cells[:, 3]
+        order = pairs.argsort()
+        _, starts, counts = np.unique(pairs[order], return_index=True, return_counts=True)
+        n_a, n_b = cells[order[starts], 1::2].T
+        # In microseconds, one p-value takes about a fifth of the runs, and a grid as follows.
+        grid_time = 100 + 5 * (n_a + n_b) + n_a * n_b
+        whole = (counts * (n_a + n_b) > 5 * grid_time) & (n_a * n_b <= MOST_RANKED)
+
+        def look_up(i: int) -> None:
+            rows = order[starts[i] : starts[i] + counts[i]]
+            grid = self.log_pvalue_grid(int(n_a[i]), int(n_b[i]), side)
+            result[rows] = grid[cells[rows, 0], cells[rows, 2]]
+
+        result, rest = np.empty(len(cells)), order[~whole.repeat(counts)]
+        list(in_threads(look_up, whole.nonzero()[0].tolist(), thread_count(threads), "Testing"))
+        result[rest] = super().log_pvalues_of_many(cells[rest], side, threads)
+        return result
+
+    def may_favour_behind(self, cells: np.ndarray, logs: np.ndarray) -> np.ndarray:
+        """Both sides are in one order, so the less extreme cannot have the smaller p-value."""
+        if len(rows := super().may_favour_behind(cells, logs)):
+            ahead = statistic_bounds(self.kind, cells[rows])[1]
+            behind = statistic_bounds(self.kind, oriented(cells[rows], "less"))[0]
+            rows = rows[behind < ahead + 1e-9]
+        return rows
+
     def outcomes_per_job(self, runs: int) -> int:
         return 1 + 200_000 // runs
 
@@ -81,37 +124,25 @@ class UnconditionalRule(Rule):
         value, doubt = kernels.as_extreme(self.kind, *seen, b_max)
         if doubt:
             most = np.full_like(b_max, seen.n_b)
-            widen(b_max, most, seen.n_b, self.kind, value, lambda x: self._order(x, seen) <= 0)
-        return b_max
 
-    def _order(self, first: Outcome, second: Outcome) -> int:
-        first, second = first.canonical(), second.canonical()
-        if first == second:
-            return 0
-        return precise.sign(*(precise.statistic(self.kind, x) for x in (first, second)))
+            def belongs(outcome: Outcome) -> bool:
+                return exact_order(self.kind, outcome, seen) <= 0
+
+            widen(b_max, most, seen.n_b, self.kind, value, belongs)
+        return b_max
 
     def _last_within_level(
         self, small: np.ndarray, large: np.ndarray, n_b: int, both: bool, alpha: Fraction
     ) -> np.ndarray:
         """Finish a kernel's bisection, between a staircase that holds α and one that does not."""
         n_a = len(small) - 1
-        between = [
-            Outcome(a, n_a, b, n_b)
-            for a in (large > small).nonzero()[0].tolist()
-            for b in range(small[a] + 1, large[a] + 1)
-        ]
-        values = statistic_bounds(self.kind, as_cells(*zip(*between, strict=True)))[0]
-        rough = dict(zip(between, values.tolist(), strict=True))
-
-        def order(first: Outcome, second: Outcome) -> float:
-            gap = rough[first] - rough[second]
-            return gap if abs(gap) > 2 * margin(rough[first]) else self._order(first, second)
-
-        between.sort(key=cmp_to_key(order))  # type: ignore[arg-type]
-        cuts = [0] + [i for i, pair in enumerate(pairwise(between), 1) if order(*pair)]
+        a = np.arange(n_a + 1).repeat(large - small)
+        b = small[a] + 1 + np.arange(len(a)) - a.searchsorted(a)
+        order, tied, _ = ranked(self.kind, a.astype(np.int32), n_a, b.astype(np.int32), n_b)
+        cuts = [0, *((~tied).nonzero()[0] + 1).tolist()]
 
         def staircase(cut: int) -> np.ndarray:
-            return small + np.bincount([x.a for x in between[:cut]], minlength=n_a + 1)
+            return small + np.bincount(a[order[:cut]], minlength=n_a + 1)
 
         def exceeds(cut: int) -> bool:
             return not holds_level(staircase(cut), n_b, both, alpha)

@@ -8,7 +8,7 @@ from tablegen.numerics.jit import inner, kernel
 from tablegen.numerics.staircase_size import conditional_chances, log_size
 from tablegen.numerics.supremum import CLOSE, DEPTH, TOLERANCE, first_pieces, mixture, search
 from tablegen.two_rates.kernels.staircase import fill, trace
-from tablegen.two_rates.kernels.statistics import FISHER, MAX_S, bounds, margin
+from tablegen.two_rates.kernels.statistics import FISHER, MAX_S, WHOLE, bounds, margin
 
 HOLDS, EXCEEDS, TOO_CLOSE = range(3)
 
@@ -20,8 +20,7 @@ def _trace_as_extreme(
     """Find all outcomes surely as extreme as (a, b); return its statistic and whether in doubt."""
     n_a = len(b_max) - 1
     value, _, _ = bounds(kind, a, n_a, b, n_b, -inf, inf, 0.0)
-    # From zero on, the region holds (0, 0). Just under zero, it holds all but 1e-100 of the mass.
-    whole = value > -1e-100
+    whole = value > WHOLE
     for column in range(n_a + 1):
         most[column] = n_b
         b_max[column] = n_b if whole else b if column >= a else -1

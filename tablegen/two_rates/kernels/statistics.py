@@ -13,6 +13,8 @@ from tablegen.two_rates.kernels.max_s import climb, pooled_logit
 
 # All are logarithms of probabilities, except the last, which is minus the pooled z.
 MAX_S, FISHER, FISHER_MIDP, FISHER_TWO_TAILS, POINT, MINUS_Z = range(6)
+# From zero on, a region holds (0, 0). From here on, it holds all but 1e-100 of the mass.
+WHOLE = -1e-100
 
 
 @inner
@@ -63,6 +65,31 @@ def evaluate(kind: int, cells: np.ndarray, low: np.ndarray, high: np.ndarray) ->
         low[i], high[i], _ = bounds(
             kind, cells[i, 0], cells[i, 1], cells[i, 2], cells[i, 3], -inf, inf, 0.0
         )
+
+
+@kernel
+def evaluate_pair(
+    kind: int,
+    a: np.ndarray,
+    n_a: int,
+    b: np.ndarray,
+    n_b: int,
+    values: np.ndarray,
+    log_points: np.ndarray,
+) -> None:
+    """A statistic, and the chance given the total, for neighbouring outcomes of two sizes."""
+    hint = 0.0
+    for i in range(len(a)):
+        x, y = int(a[i]), int(b[i])
+        values[i], _, hint = bounds(kind, x, n_a, y, n_b, -inf, inf, hint if y else 0.0)
+        log_points[i] = log_point(x, n_a, y, n_b)
+
+
+@kernel
+def mark_near_ties(rising: np.ndarray, near: np.ndarray) -> None:
+    """Whether each value of a statistic is too near the next for floats to tell them apart."""
+    for i in range(len(rising)):
+        near[i] = i + 1 < len(rising) and rising[i + 1] - rising[i] <= 2 * margin(rising[i])
 
 
 @kernel

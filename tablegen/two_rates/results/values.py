@@ -1,8 +1,9 @@
 """`tablegen.values`: a rule's value for every outcome."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from itertools import product
+from typing import TypeVar
 
 import numpy as np
 
@@ -19,8 +20,12 @@ from tablegen.two_rates.request import SIZES_A, SIZES_B, parse_grid
 from tablegen.two_rates.rule import Rule, RuleName
 from tablegen.two_rates.rules import find_rule
 from tablegen.two_rates.rules.taillard import TAILLARD
+from tablegen.two_rates.unconditional import MOST_RANKED, UnconditionalRule
 
 MOST_OUTCOMES = 1_000_000_000
+_ROWS_AT_ONCE = 100_000
+# Up to this many outcomes, the p-values of two sizes are kept for the same sizes swapped.
+_MOST_KEPT = 40_000_000
 
 _MAX_S = Column(
     "max_s", "number", "The maximum over p of P(X >= a) P(Y <= b). It is not a p-value.", 11
@@ -29,6 +34,7 @@ _AT_P = Column("at_p", "number", "The common rate p at which that maximum lies."
 _PROBABILITY = Column("probability", "number", "The outcome's chance, given its total.", 10)
 
 Job = tuple[int, int, int]  # n_a, and a range of its outcomes in the order n_b, a, b
+Part = TypeVar("Part")
 
 
 def outcome_count(n_a: tuple[int, ...], n_b: tuple[int, ...]) -> int:
@@ -56,12 +62,12 @@ class Values(Result):
 
     def batches(self) -> Iterator[Batch]:
         names = ["a", "n_a", "b", "n_b", *(column.name for column in self._value_columns)]
-        for cells, logs in self._each(self._solve):
+        for cells, logs in self._each(lambda *part: part):
             yield dict(zip(names, [*cells.T, *map(Chances, logs)], strict=True))
 
     def csv_body(self) -> Iterator[memoryview]:
         digits = [column.digits or 0 for column in self._value_columns]
-        return self._each(lambda job: values_csv(*self._solve(job), digits))
+        return self._each(lambda cells, logs: values_csv(cells, logs, digits))
 
     def __repr__(self) -> str:
         sizes = f"n_a = {describe_sizes(self.n_a)}, n_b = {describe_sizes(self.n_b)}"
@@ -76,13 +82,40 @@ class Values(Result):
             return _MAX_S, _AT_P
         return (PVALUE if self.rule.has_pvalue else _PROBABILITY,)
 
-    def _each(self, function: Any) -> Iterator[Any]:
+    def _each(self, finish: Callable[[np.ndarray, np.ndarray], Part]) -> Iterator[Part]:
+        """`finish` of some cells and the logs of their values, for all cells in order."""
+        threads = min(self.threads, 8) if self.row_count() > 1000 else 1
+        if isinstance(self.rule, UnconditionalRule) and self.n_a[-1] * self.n_b[-1] <= MOST_RANKED:
+            return (finish(*part) for part in self._ranked(self.rule, threads))
+        return in_threads(lambda job: finish(*self._solve(job)), self._jobs(), threads, "Values")
+
+    def _ranked(
+        self, rule: UnconditionalRule, threads: int
+    ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        pairs, kept = list(product(self.n_a, self.n_b)), dict[tuple[int, int], np.ndarray]()
+        keep = self.row_count() <= _MOST_KEPT
+
+        def grid(pair: tuple[int, int]) -> np.ndarray:
+            if (logs := kept.pop(sizes := (min(pair), max(pair)), None)) is None:
+                logs = rule.log_pvalue_grid(*sizes, self.alternative)
+                if keep and pair[0] < pair[1]:
+                    kept[sizes] = logs
+            return (logs if sizes == pair else logs[::-1, ::-1].T).ravel()
+
+        threads = threads if self.n_a[-1] * self.n_b[-1] < MOST_RANKED // 10 else 1  # for memory
+        for (n_a, n_b), logs in zip(pairs, in_threads(grid, pairs, threads, "Values"), strict=True):
+            for start in range(0, len(logs), _ROWS_AT_ONCE):
+                part = logs[start : start + _ROWS_AT_ONCE]
+                a, b = np.divmod(np.arange(start, start + len(part)), n_b + 1)
+                yield as_cells(a, n_a, b, n_b), part[None]
+
+    def _jobs(self) -> list[Job]:
         jobs, width = [], sum(self.n_b) + len(self.n_b)
         for n_a in self.n_a:
             total, step = (n_a + 1) * width, self.rule.outcomes_per_job(n_a + self.n_b[-1])
             step = max(step, total // 10_000) if self.row_count() > 100_000 * step else step
             jobs += [(n_a, start, min(start + step, total)) for start in range(0, total, step)]
-        return in_threads(function, jobs, min(self.threads, 8), "Values")
+        return jobs
 
     def _solve(self, job: Job) -> tuple[np.ndarray, np.ndarray]:
         n_a, start, stop = job

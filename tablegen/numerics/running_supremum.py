@@ -1,0 +1,151 @@
+"""The proved supremum of f(p) = Σ h[k] Binomial(k; N, p), after each of many additions to h.
+
+[0, 1] is cut into pieces under a standard deviation wide. On each, f is its Taylor polynomial to
+within 2e-13 of the greatest h (docs/method.md). An addition changes the polynomials near its own k,
+and a piece is searched again only if it may now hold the peak.
+"""
+
+from math import exp, inf, log, sqrt
+
+import numpy as np
+
+from tablegen.numerics.binomial import log_pmf
+from tablegen.numerics.jit import inner, kernel
+
+TERMS = 16
+PIECES_PER_ROOT = 4.5  # of N
+# This many pieces from its own, a binomial term is under 1e-15.
+REACH = 18
+_TOLERANCE = 1e-12
+# The unit of the chances moves up long before a sum could overflow.
+_MOST_LOG = 200.0
+
+
+@inner
+def piece_count(n: int) -> int:
+    return 1 + int(PIECES_PER_ROOT * sqrt(n))
+
+
+@inner
+def piece_edge(i: int, pieces: int) -> float:
+    """Where piece i begins. The spacing is even in standard deviations, as in `search`."""
+    u = i / pieces
+    return u * u * (3 - 2 * u)
+
+
+@inner
+def _expand(k: int, n: int, i: int, pieces: int, series: np.ndarray) -> float:
+    """Taylor's series of Binomial(k; n, p), with piece i as −1 ≤ t ≤ 1. Return a bound on it."""
+    p = (piece_edge(i, pieces) + piece_edge(i + 1, pieces)) / 2
+    q = (piece_edge(pieces - i, pieces) + piece_edge(pieces - i - 1, pieces)) / 2
+    radius = min(p, q) - piece_edge(min(i, pieces - i - 1), pieces)
+    # The term is a multiple of (1 + up t)^k (1 − down t)^(n − k), whose equation gives this.
+    up, down = radius / p, radius / q
+    before, term, bound = 0.0, exp(log_pmf(float(k), float(n), p, q)), 0.0
+    for j in range(TERMS):
+        series[j], bound = term, bound + abs(term)
+        lean, bend = (k - j) * up - (n - k - j) * down, (j - 1 - n) * up * down
+        before, term = term, (lean * term + bend * before) * (1 / (j + 1))
+    return bound
+
+
+@inner
+def _add(chance: float, terms: np.ndarray, totals: np.ndarray) -> None:
+    for i in range(len(totals)):
+        totals[i] += chance * terms[i]
+
+
+@inner
+def _at(series: np.ndarray, t: float) -> tuple[float, float, float]:
+    """A polynomial's value and its first two derivatives."""
+    value = slope = bend = 0.0
+    for j in range(TERMS - 1, -1, -1):
+        value, slope, bend = value * t + series[j], slope * t + value, bend * t + slope
+    return value, slope, 2 * bend
+
+
+@inner
+def _top(value: float, slope: float, bend: float, back: float, on: float) -> float:
+    """The top of a parabola, from `back` ≤ 0 to `on` ≥ 0."""
+    if bend < 0:
+        back = on = min(max(-slope / bend, back), on)
+    return value + max(back * (slope + bend * back / 2), on * (slope + bend * on / 2))
+
+
+@inner
+def _peak(series: np.ndarray, best: float) -> tuple[float, float]:
+    """Raise `best` to a polynomial's peak on [−1, 1], if that is higher; and bound that peak."""
+    third = 0.0
+    for j in range(3, TERMS):
+        third += j * (j - 1) * (j - 2) * abs(series[j])
+    left, width, bound = -1.0, 2.0, 0.0
+    while left < 1:
+        right, t = left + width, left + width / 2
+        value, slope, bend = (series[0], series[1], 2 * series[2]) if t == 0 else _at(series, t)
+        most_bend = bend + third * width / 2
+        top = _top(value, slope, most_bend, left - t, right - t)
+        if top > best and abs(slope) > (abs(bend) + third * width / 4) * width / 2:
+            value = top = _at(series, right if slope > 0 else left)[0]  # It is monotone here.
+        for _ in range(4 if most_bend < 0 else 0):  # It is concave here: Newton's method.
+            if top <= max(best, value) * (1 + _TOLERANCE):
+                break
+            t = min(max(t - slope / bend, left), right)
+            value, slope, bend = _at(series, t)
+            top = _top(value, slope, most_bend, left - t, right - t)
+        best = max(best, value)
+        if top > best * (1 + _TOLERANCE):
+            width /= 2
+        else:
+            left, width, bound = right, min(2 * width, 1 - right), max(bound, top)
+    return best, bound
+
+
+@kernel
+def running_suprema(n: int, symmetric: bool, totals: np.ndarray, logs: np.ndarray) -> None:
+    """Add exp(logs[i]) to h[totals[i]] in turn, and replace logs[i] by log of the supremum.
+
+    If `symmetric`, the same is added to h[n − totals[i]]. From a supremum of 1 on, all are 1.
+    """
+    pieces = piece_count(n)
+    used = (pieces + 1) // 2 if symmetric else pieces
+    band = min(2 * REACH + 1, used)
+    # For each k: the first piece of its band, and its series and their bounds on that band.
+    starts = np.empty(n + 1, np.int64)
+    terms, term_bounds = np.empty((n + 1, band * TERMS)), np.empty((n + 1, band))
+    own = 0
+    for k in range(n + 1):
+        while own < pieces - 1 and piece_edge(own + 1, pieces) < k / n:
+            own += 1
+        starts[k] = min(max(own - REACH, 0), used - band)
+        for i in range(band):
+            term_bounds[k, i] = _expand(k, n, starts[k] + i, pieces, terms[k, i * TERMS :])
+
+    series, bounds = np.zeros(used * TERMS), np.zeros(used)
+    log_unit, best, leader = -inf, 0.0, 0
+    for step in range(len(totals)):
+        if logs[step] > log_unit + _MOST_LOG:
+            shrink, log_unit = exp(log_unit - logs[step]), logs[step]
+            for i in range(len(series)):
+                series[i] *= shrink
+            for i in range(used):
+                bounds[i] *= shrink
+            best *= shrink
+        if step and logs[step - 1] > -_TOLERANCE:
+            logs[step] = 0.0
+            continue
+        chance, first, last = exp(logs[step] - log_unit), used, 0
+        best = max(best, chance / (n + 1))  # The new term alone reaches this.
+        for turn in range(1 + symmetric):
+            k = n - totals[step] if turn else totals[step]
+            start = starts[k]
+            _add(chance, terms[k], series[start * TERMS : (start + band) * TERMS])
+            _add(chance, term_bounds[k], bounds[start : start + band])
+            first, last = min(first, start), max(last, start + band)
+        # The last peak goes first, since it is the likeliest to rule the others out.
+        for turn in range(first - 1, last):
+            i = leader if turn < first else turn
+            if bounds[i] > best * (1 + _TOLERANCE):
+                peak, bounds[i] = _peak(series[i * TERMS :], best)
+                if peak > best:
+                    best, leader = peak, i
+        logs[step] = min(log_unit + log(best), 0.0)
