@@ -4,11 +4,12 @@ U is P(X ≥ k) and L_j is P(X ≤ j). For j < k, U + L_j falls and then rises a
 stretch it is greatest at an end and rises through α at most once. Every search rests on that.
 """
 
-from math import floor, log, log1p, sqrt
+from math import erfc, exp, floor, log, log1p, sqrt
 
 import numpy as np
 
 from tablegen.numerics.beta import quantile, rates, tail
+from tablegen.numerics.binomial import log_pmf
 from tablegen.numerics.jit import inner, kernel
 
 
@@ -23,44 +24,54 @@ def beyond(j: float, k: float, n: float, eta: float) -> tuple[float, float]:
 
 
 @inner
-def _both(j: float, k: float, n: float, eta: float) -> float:
-    return beyond(k, k, n, eta)[0] + beyond(j, k, n, eta)[0]
+def _term(j: float, n: float, eta: float) -> float:
+    p, q = rates(eta)
+    return exp(log_pmf(j, n, p, q))
 
 
 @inner
-def _crossing(
-    j: float, k: float, n: float, sign: float, target: float, low: float, high: float
-) -> float:
-    """Where U + sign · (the tail beyond j) rises through `target`; `high` if it has not yet."""
-    eta = high
+def _bent(j: float, k: float, n: float, eta: float) -> tuple[float, float, float]:
+    """`beyond`, and its second derivative."""
+    mass, slope = beyond(j, k, n, eta)
+    p, q = rates(eta)
+    successes = j + 1 if j < k else j
+    return mass, slope, slope * (successes * q - (n + 1 - successes) * p)
+
+
+@inner
+def _crossing(j: float, k: float, n: float, alpha: float, eta: float, low: float) -> float:
+    """Where U + the tail beyond j rises through α or, if α is 0, where U rises through that tail.
+
+    It is Halley's method on the log of their ratio, from `eta`, within a bracket above `low`.
+    """
+    high = log((k + 1) / (n - k + 0.5))  # U is over ½ here
     for _ in range(200):
-        own, own_slope = beyond(k, k, n, eta)
-        other, other_slope = beyond(j, k, n, eta)
-        excess = own + sign * other - target
-        if excess <= 0 and eta == high:
-            break
-        low, high = (low, eta) if excess > 0 else (eta, high)
-        step = -excess / (own_slope + sign * other_slope)
-        tolerance = 4e-15 * (1 + abs(eta))
-        if abs(step) < tolerance or high - low < tolerance:
+        top, top_slope, top_bend = _bent(k, k, n, eta)
+        bottom, slope, bend = _bent(j, k, n, eta)
+        steepest = top_slope + abs(slope)
+        if alpha > 0:
+            top, top_slope, top_bend = top + bottom, top_slope + slope, top_bend + bend
+            bottom, slope, bend = alpha, 0.0, 0.0
+        low, high = (low, eta) if top > bottom else (eta, high)
+        rise, fall = top_slope / top, slope / bottom
+        step = log(bottom / top) / (rise - fall)
+        curve = (top_bend / top - rise * rise - bend / bottom + fall * fall) / (rise - fall)
+        step /= 1 + step * curve / 2 if abs(step * curve) < 0.5 else 1.0
+        if abs(step) * (1 + abs(curve) + steepest / top) < 2e-5:
+            return eta + step
+        if high - low < 4e-15 * (1 + abs(eta)):
             break
         eta = eta + step if low < eta + step < high else (low + high) / 2
     return eta
 
 
-@inner
-def _bracket(k: float, n: float, alpha: float, z: float) -> tuple[float, float]:
-    """Where U is α/2 and where it is α."""
-    return quantile(k, n - k + 1, alpha / 2, z), quantile(k, n - k + 1, alpha, z - 0.7 / (z + 0.4))
-
-
 @kernel
 def mid_p(k: np.ndarray, n: np.ndarray, alpha: float, z: float, out: np.ndarray) -> None:
-    """P(X ≥ k) + P(X > k) = α."""
+    """P(X ≥ k) + P(X > k) = α, which is close to Jeffreys' limit."""
     for i in range(len(out)):
         if k[i] > 0:
-            low, high = _bracket(k[i], n[i], alpha, z)
-            out[i] = _crossing(k[i] + 1, k[i], n[i], 1.0, alpha, low, high)
+            start = quantile(k[i] + 0.5, n[i] - k[i] + 0.5, alpha / 2, z)
+            out[i] = _crossing(k[i] + 1, k[i], n[i], alpha, start, log(alpha / (2 * n[i])))
 
 
 @inner
@@ -69,14 +80,22 @@ def _blaker(k: float, n: float, alpha: float, z: float) -> float:
 
     It is at most α up to the Clopper–Pearson limit, and 2U > α once the next L_j has joined.
     """
-    low, high = _bracket(k, n, alpha, z)
-    j = max(min(float(floor(2 * n * rates(low)[0] - k)), k - 2), -1.0)
+    low = quantile(k, n - k + 1, alpha / 2, z)
+    p, q = rates(low)
+    # The guess mirrors k about the mean, and allows for the skew.
+    j = max(min(float(floor(2 * n * p - k + (z * z - 1) * (q - p) / 3)), k - 2), -1.0)
     while beyond(j, k, n, low)[0] > alpha / 2:
         j -= 1
-    while beyond(j + 1, k, n, low)[0] <= alpha / 2:
+    joining, slope = beyond(j + 1, k, n, low)
+    while joining <= alpha / 2:
         j += 1
-    joins = _crossing(j + 1, k, n, -1.0, 0.0, low, high)
-    return _crossing(j, k, n, 1.0, alpha, low, joins)
+        joining, slope = beyond(j + 1, k, n, low)
+    # A first step of Newton's method needs no further tail.
+    closing = k * q * _term(k, n, low) / (alpha / 2) - slope / joining
+    joins = _crossing(j + 1, k, n, 0.0, low + log(2 * joining / alpha) / closing, low)
+    if 2 * beyond(k, k, n, joins)[0] - _term(j + 1, n, joins) <= alpha:
+        return joins
+    return _crossing(j, k, n, alpha, joins, low)
 
 
 @kernel
@@ -96,30 +115,46 @@ def _tie(j: float, k: float, n: float) -> float:
 
 
 @inner
+def _peak(j: float, n: float) -> float:
+    """P(X = j) at the rate j/n. It is convex in j."""
+    return exp(log_pmf(j, n, j / n, (n - j) / n)) if 0 < j < n else 1.0
+
+
+@inner
+def _skip(first: float, k: float, n: float, alpha: float, z: float, spare: float) -> float:
+    """A j such that all rates from the tie with `first` to that with j are rejected, or `first`.
+
+    With r²/2 the log of k's likelihood ratio, each tail without its own term is at most Φ(−r)
+    (Zubkov and Serov, 2013), and that term is its peak times the ratio. Both grow with the rate.
+    """
+    wilson = k * (k / (k + z * z / 2 + z * sqrt(k * (n - k) / n + z * z / 4)))
+    j, own_peak = float(floor(2 * wilson - k - spare)), _peak(k, n)
+    while j > first:
+        ratio = min(_term(k, n, _tie(j, k, n)) / own_peak, 1.0)
+        peaks = own_peak + max(_peak(first, n), _peak(j, n))
+        if erfc(sqrt(-log(ratio + 1e-300))) + ratio * peaks <= alpha:
+            return j
+        j, spare = j - spare, 2 * spare
+    return first
+
+
+@inner
 def _feldman_cousins(k: float, n: float, alpha: float, z: float) -> float:
     """The p-value is U + L_j from the tie with j to the tie with j + 1.
 
-    It is not monotone, so the search moves up from p = 0 by strides that are proved rejected.
+    It is not monotone, so a bound rejects all but the last few ties, and those are tried in turn.
     """
-    j, eta = 0.0, _tie(0.0, k, n)
-    if beyond(k, k, n, eta)[0] > alpha:
-        return _bracket(k, n, alpha, z)[1]
-    # The limit is near the tie with k − 2z deviations, and a stride can go halfway there.
-    goal = k - 2 * z * sqrt(k * (n - k) / n)
-    stride, missed = 1.0, False
-    while j < k - 1:
-        if not missed:
-            stride = max(float(floor((goal - j) / 2)), 1.0 if j < goal else 2 * stride)
-        stride = min(stride, k - 1 - j)
-        last, ahead = j + stride - 1, _tie(j + stride, k, n)
-        starts_rejected = _both(last, k, n, eta) <= alpha
-        if starts_rejected and _both(last, k, n, ahead) <= alpha:
-            j, eta = j + stride, ahead
-        elif stride > 1:
-            stride, missed = float(floor(stride / 2)), True
-        else:
-            return _crossing(j, k, n, 1.0, alpha, eta, ahead) if starts_rejected else eta
-    return eta
+    # Far out, even a peak of 1 will do.
+    j = _skip(-1.0, k, n, alpha, sqrt(2 * log(2 / alpha)), 2.0)
+    j = _skip(j, k, n, alpha, z, 2.0)
+    low = log(alpha / (2 * n)) if j < 0 else _tie(j, k, n)
+    while True:
+        eta = _tie(j + 1, k, n)
+        pvalue = beyond(k, k, n, eta)[0] + beyond(j + 1, k, n, eta)[0]
+        if pvalue > alpha:
+            jumps = pvalue - _term(j + 1, n, eta) <= alpha
+            return eta if jumps else _crossing(j, k, n, alpha, eta, low)
+        j, low = j + 1, eta
 
 
 @kernel
