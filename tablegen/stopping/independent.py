@@ -59,7 +59,8 @@ def _follow(
     n_max, q_a, q_b = len(b_max) - 1, 1 - p_a, 1 - p_b
     # Padded in front. Each row is empty outside its span.
     alive, spans = np.zeros((n_max + 2, n_max + 2)), np.zeros((n_max + 2, 2), np.int64)
-    spans[:, 0] = n_max
+    for a in range(n_max + 2):
+        spans[a, 0] = n_max
     alive[1, 1], spans[1, 0] = 1.0, 0
     power, looks = 0.0, 1.0
     for n in range(1, n_max + 1):

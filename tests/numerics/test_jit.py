@@ -25,6 +25,7 @@ COMMANDS = [
     "compare 7/9 0/6 --scale ratio --interval chan-zhang",
     "compare --paired 8 1",
     "plan 0.9 0.4",
+    "table stopping --n 17",
     "table mcnemar --n 30",
     "table efficiency --n 1-6 --method shortest --format csv",
     "table efficiency --n 1-6 --method blaker --format csv",

@@ -20,8 +20,8 @@ SIDES = ["greater", "two-sided"]
 @pytest.mark.parametrize("n_max", [1, 3, 16, 35])
 def test_the_printed_entries_give_the_tables_decisions(n_max, side):
     table, entries = tablegen.stopping_table(n_max, 0.05, side), {}
-    for _, (header, *rows) in printed.read_html(table.to_html()).grids[:-1]:
-        for n, *cells in rows:
+    for _, (header, *rows) in printed.read_html(table.to_html()).grids:
+        for n, *cells in rows if header[0].startswith("n") else []:
             entries |= {(int(n), int(a)): x for a, x in zip(header[1:], cells, strict=True) if x}
     assert len(entries) == table.row_count()
     for (n, a), entry in entries.items():

@@ -19,7 +19,7 @@ from tablegen.stopping.results.phrases import (
 from tablegen.tables.model import Block, Strong, Table, Text
 from tablegen.tables.prose import NONE, math, prose
 
-# So that 30 runs take two blocks, and one page.
+_ONE_PAGE = 30  # runs, in two blocks of so many columns
 _COLUMNS = 16
 _PAIRED_ROWS = 50
 _RATES = ((90, 10), (80, 20), (90, 50), (70, 30), (90, 70), (60, 40), (55, 45), (50, 50))
@@ -32,9 +32,13 @@ def sheet(boundaries: Boundaries) -> Table:
     name, level = table_name(boundaries), percent_text(boundaries.alpha)
     caption = [_how_to_read(boundaries), _worked(boundaries, *example) if example else ""]
     notes = [too_short(boundaries), _fixed_beforehand(boundaries), _about_size(boundaries)]
+    blocks = [*grid(boundaries, example), _outlook(boundaries)]
+    if boundaries.n_max > _ONE_PAGE and not boundaries.paired:
+        # What must be known before the first run may not wait for the last page.
+        blocks, caption, notes = blocks[-1:] + blocks[:-1], caption + notes, []
     return Table(
         f"{name.capitalize()}, {level} level",
-        (*grid(boundaries, example), _outlook(boundaries)),
+        tuple(blocks),
         prose(" ".join(filter(None, caption))),
         tuple(prose(note) for note in notes if note),
         label=f"stopping-{'paired-' * boundaries.paired}{boundaries.n_max}",
@@ -100,15 +104,13 @@ def _outlook(boundaries: Boundaries) -> Block:
 
 
 def _example(boundaries: Boundaries) -> tuple[int, int] | None:
-    """An n and an a whose entry has a verdict and, if it can be, all three answers."""
-    n_max = boundaries.n_max
-    found = []
-    for n in range(n_max, max(n_max - 12, 0), -1) if n_max < 30 else [20, 2 * n_max // 3, n_max]:
-        for a in {n} if boundaries.paired else {round(0.7 * n), n}:
-            [(b_max, b_quit)] = entries(boundaries, n, a)
-            if b_max >= 0:
-                found.append((b_quit <= b_max + 1, a == n, abs(3 * n - 2 * n_max), n, a))
-    return min(found)[-2:] if found else None
+    """An n and an a whose entry has a verdict, on the first page if it can be."""
+    best = min(20, 2 * boundaries.n_max // 3)
+    for n in sorted(range(1, boundaries.n_max + 1), key=lambda n: abs(n - best)):
+        for a in (round(0.7 * n), n):
+            if boundaries.limits(n, a)[0] >= 0:
+                return n, a
+    return None
 
 
 def _how_to_read(boundaries: Boundaries) -> str:
@@ -153,6 +155,6 @@ def _fixed_beforehand(boundaries: Boundaries) -> str:
 def _about_size(boundaries: Boundaries) -> str:
     return (
         f"The true size, the greatest chance of ever reaching a verdict at equal rates, is "
-        f"{size_text(boundaries)}. That holds even if you skip looks or never give up. The "
-        "chances and means above suppose that you follow every entry."
+        f"{size_text(boundaries)}, rounded up. That holds even if you skip looks or never give up. The "
+        "chances and means shown suppose that you follow every entry."
     )

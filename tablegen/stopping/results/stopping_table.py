@@ -107,12 +107,11 @@ class StoppingTable(Result):
         return (ALTERNATIVE, ALPHA, N_MAX, N, *[_A] * (not self.paired), _B_MAX, _B_QUIT)
 
     def batches(self) -> Iterator[Batch]:
-        request = {"alternative": self.alternative, "alpha": self.boundaries.alpha}
-        n, a = (index[1:] for index in np.tril_indices(self.n_max + 1))
-        if self.paired:
-            n = a = np.arange(1, self.n_max + 1)
-        b_max, b_quit = self.boundaries.limits(n, a)
-        yield request | {"n_max": self.n_max, "n": n, "a": a, "b_max": b_max, "b_quit": b_quit}
+        test = {"alternative": self.alternative, "alpha": self.boundaries.alpha}
+        for n in range(1, self.n_max + 1):
+            a = n if self.paired else np.arange(n + 1)
+            b_max, b_quit = self.boundaries.limits(n, a)
+            yield test | {"n_max": self.n_max, "n": n, "a": a, "b_max": b_max, "b_quit": b_quit}
 
     def row_count(self) -> int:
         return self.n_max if self.paired else self.n_max * (self.n_max + 3) // 2
