@@ -29,6 +29,11 @@ def test_the_committed_tables_equal_a_fresh_build(run, tmp_path):
     assert [name for name in fresh if fresh[name] != committed[name]] == [], "run make tables"
 
 
+def test_the_committed_stopping_tables_equal_a_fresh_build(run, tmp_path):
+    assert run("build", "stopping", "--out", tmp_path).code == 0
+    assert files(tmp_path) == files(OUTPUT / "stopping"), "run make stopping"
+
+
 @pytest.mark.parametrize(("side", "name"), [("greater", "one"), ("two-sided", "two")])
 def test_the_committed_optimal_tables_are_optimal(side, name):
     """Another release of the solver may choose another of two equally good regions."""
@@ -61,7 +66,7 @@ def test_the_three_formats_hold_the_same_numbers():
             assert [[x.strip("[]") for x in row if "%" not in x] for row in cells] == expected
 
 
-@pytest.mark.parametrize("folder", [OUTPUT, OUTPUT / "optimal"])
+@pytest.mark.parametrize("folder", [OUTPUT, OUTPUT / "optimal", OUTPUT / "stopping"])
 def test_the_index_and_the_data_package_cover_every_file(folder):
     linked = set(re.findall(r"\]\((.*?)\)", (folder / "README.md").read_text("utf-8")))
     assert linked == files(folder).keys() - {
