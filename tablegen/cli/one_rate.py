@@ -177,7 +177,7 @@ def belt(n: str, method: str, level: str, prior: str | None) -> "Figure":
     """
     from tablegen.plots.one_rate import belt_figure
 
-    return belt_figure(n, method.split(","), level, prior)
+    return belt_figure(n, method, level, prior)
 
 
 @click.command()
@@ -193,7 +193,7 @@ def coverage(n: str, method: str, level: str, prior: str | None) -> "Figure":
     """
     from tablegen.plots.one_rate import coverage_figure
 
-    return coverage_figure(n, method.split(","), level, prior)
+    return coverage_figure(n, method, level, prior)
 
 
 @click.command()
@@ -212,4 +212,4 @@ def toy(n: str, p: str, experiments: str, seed: str) -> "Figure":
     """
     from tablegen.plots.one_rate import toy_figure
 
-    return toy_figure(n, p.split(","), experiments, seed)
+    return toy_figure(n, p, experiments, seed)

@@ -225,7 +225,7 @@ class Recipe:
 
 def parse_recipes(methods: Iterable[str], level: Number, prior: PriorLike) -> tuple[Recipe, ...]:
     """One recipe for each distinct method. Refuses a prior that all of them would ignore."""
-    names = dict.fromkeys(choose(method, METHODS, "method") for method in methods)
+    names = dict.fromkeys(choose(method, METHODS, "method") for method in list(methods) or [""])
     recipes = tuple(Recipe(name, parse_level(level), parse_prior(prior)) for name in names)
     if recipes[0].prior != UNIFORM and not any(recipe.method.bayesian for recipe in recipes):
         raise InputError(

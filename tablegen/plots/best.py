@@ -14,7 +14,28 @@ if TYPE_CHECKING:
 
 
 def best_figure(result: Best) -> "Figure":
-    """A panel for each quantity. The difference also shows `mu` and the ROPE."""
+    """A panel for each quantity. The difference also shows `mu` and the ROPE.
+
+    Parameters
+    ----------
+    result : BestResult
+        From `best`.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Raises
+    ------
+    InputError
+        If matplotlib is not installed.
+
+    Examples
+    --------
+    >>> import tablegen
+    >>> from tablegen.plots.best import best_figure
+    >>> figure = best_figure(tablegen.best([5.1, 4.9, 5.6, 5.8], [4.1, 4.5, 4.4, 4.0]))
+    """
     estimates = result.estimates()
     order = (
         "mu1",

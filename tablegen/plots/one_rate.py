@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tablegen.basics.errors import InputError, option
-from tablegen.basics.inputs import Number, parse_chance, whole_number
+from tablegen.basics.inputs import Number, listed, parse_chance, whole_number
 from tablegen.basics.labels import visible
 from tablegen.one_rate.coverage import coverage_curve, least_coverage
 from tablegen.one_rate.methods import MethodName, parse_recipes
@@ -34,7 +34,32 @@ MOST_PANELS = 12
 def efficiency_figure(
     result: Efficiency, edges: ArrayLike | None = None, xlabel: str | None = None
 ) -> "Figure":
-    """Each bin's estimate and interval. `edges` are by default the histograms' own."""
+    """Each bin's estimate and interval.
+
+    Parameters
+    ----------
+    result : Efficiency
+        From `efficiency`, for one row of bins. Empty bins are left out.
+    edges : array_like, optional
+        Of the bins. By default they are the histograms' own, or else the bins are numbered.
+    xlabel : str, optional
+        What the bins divide.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Raises
+    ------
+    InputError
+        If the bins have several axes, or the edges do not fit them.
+
+    Examples
+    --------
+    >>> import tablegen
+    >>> from tablegen.plots.one_rate import efficiency_figure
+    >>> figure = efficiency_figure(tablegen.efficiency([2, 19], [40, 35]), edges=[0, 10, 20])
+    """
     estimate, lower, upper = np.atleast_1d(result.estimate, result.lower, result.upper)
     if estimate.ndim > 1:
         raise InputError(f"The figure has one axis, but the bins have shape {estimate.shape}.")
@@ -61,9 +86,39 @@ def _edges(edges: ArrayLike, bins: int) -> np.ndarray:
     raise InputError(f"For {bins} bins, give {bins + 1} rising numbers in {option('edges')}.")
 
 
-def belt_figure(n: Number, methods: Sequence[str], level: Number, prior: PriorLike) -> "Figure":
+def belt_figure(
+    n: Number = 20,
+    methods: str | Sequence[MethodName] = "clopper-pearson",
+    level: Number = 0.95,
+    prior: PriorLike = None,
+) -> "Figure":
+    """The interval for every count of successes.
+
+    Parameters
+    ----------
+    n : int
+        The trials.
+    methods : str or list
+        Methods of `efficiency`, as a list or with commas.
+    level, prior
+        As for `efficiency`.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Raises
+    ------
+    InputError
+        If n is over 100,000.
+
+    Examples
+    --------
+    >>> from tablegen.plots.one_rate import belt_figure
+    >>> figure = belt_figure(10, "feldman-cousins,wald")
+    """
     n = whole_number(n, "n", least=1, most=MOST_TRIALS)
-    recipes = parse_recipes(methods, level, prior)
+    recipes = parse_recipes(listed(methods), level, prior)
     figure, axes = new_figure(size=(6, 4.5))
     steps = np.repeat(np.arange(n + 2) - 0.5, 2)[1:-1]
     for index, recipe in enumerate(recipes):
@@ -92,9 +147,35 @@ def belt_figure(n: Number, methods: Sequence[str], level: Number, prior: PriorLi
     return figure
 
 
-def coverage_figure(n: Number, methods: Sequence[str], level: Number, prior: PriorLike) -> "Figure":
+def coverage_figure(
+    n: Number = 20,
+    methods: str | Sequence[MethodName] = "clopper-pearson,wilson,wald,shortest",
+    level: Number = 0.95,
+    prior: PriorLike = None,
+) -> "Figure":
+    """How often each method's interval holds the true rate, exactly.
+
+    Parameters
+    ----------
+    n, methods, level, prior
+        As for `belt_figure`.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Raises
+    ------
+    InputError
+        If n is over 100,000.
+
+    Examples
+    --------
+    >>> from tablegen.plots.one_rate import coverage_figure
+    >>> figure = coverage_figure(10, "wilson")
+    """
     n = whole_number(n, "n", least=1, most=MOST_TRIALS)
-    recipes = parse_recipes(methods, level, prior)
+    recipes = parse_recipes(listed(methods), level, prior)
     nominal = recipes[0].level
     figure, panels = new_panels(len(recipes))
     # Coverage that falls to 0 at the edges would leave the rest unreadable; titles give the least.
@@ -115,11 +196,35 @@ def coverage_figure(n: Number, methods: Sequence[str], level: Number, prior: Pri
 
 
 def posterior_figure(
-    observed: Sequence[tuple[int, int]], method: MethodName, level: Number, prior: PriorLike
+    observed: Sequence[tuple[int, int]],
+    method: MethodName = "shortest",
+    level: Number = 0.95,
+    prior: PriorLike = None,
 ) -> "Figure":
-    """A curve for each (k, n), shaded over its interval."""
-    if len(observed) > MOST_CURVES:
-        raise InputError(f"{len(observed)} rates are past the limit of {MOST_CURVES}. Give fewer.")
+    """The posterior density of each rate, shaded over its interval.
+
+    Parameters
+    ----------
+    observed : list of (k, n)
+        Successes and trials.
+    method, level, prior
+        As for `efficiency`.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Raises
+    ------
+    InputError
+        If a count is impossible, or there are over 30 rates.
+
+    Examples
+    --------
+    >>> from tablegen.plots.one_rate import posterior_figure
+    >>> figure = posterior_figure([(0, 10), (3, 10)], level="1sigma")
+    """
+    _check_count(observed, MOST_CURVES)
     results = [rate(k, n, method, level, prior) for k, n in observed]
     recipe = results[0].recipes[0]
     figure, axes = new_figure()
@@ -147,15 +252,43 @@ def posterior_figure(
     return figure
 
 
-def toy_figure(n: Number, rates: Sequence[Number], experiments: Number, seed: Number) -> "Figure":
-    """A panel for each true rate."""
+def toy_figure(
+    n: Number = 400,
+    rates: str | Sequence[Number] = (0.5, 0.25, 0.1, 0.005),
+    experiments: Number = 10**6,
+    seed: Number = 0,
+) -> "Figure":
+    """A simulation of K/N, over the exact law and the normal law that the error implies.
+
+    Parameters
+    ----------
+    n : int
+        The trials in one experiment.
+    rates : str or list
+        The true rates, with a panel for each.
+    experiments, seed : int
+        The draws for each rate, and their seed.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Raises
+    ------
+    InputError
+        If there are over 12 rates, 1e6 trials or 1e9 experiments.
+
+    Examples
+    --------
+    >>> from tablegen.plots.one_rate import toy_figure
+    >>> figure = toy_figure(10, [0.5], experiments=1000)
+    """
     n = whole_number(n, "n", least=1, most=MOST_TOY_TRIALS)
     experiments = whole_number(experiments, "experiments", least=1, most=MOST_EXPERIMENTS)
     seed = whole_number(seed, "seed")
-    if len(rates) > MOST_PANELS:
-        raise InputError(f"{len(rates)} rates are past the limit of {MOST_PANELS}. Give fewer.")
-    true_rates = [float(parse_chance(p, "p")) for p in rates]
-    figure, panels = new_panels(len(rates))
+    true_rates = [float(parse_chance(p, "p")) for p in listed(rates)]
+    _check_count(true_rates, MOST_PANELS)
+    figure, panels = new_panels(len(true_rates))
     for axes, p in zip(panels, true_rates, strict=True):
         _draw_toy(axes, simulate(n, p, experiments, seed))
     figure.suptitle(f"{experiments:,} experiments of {n:,} trials, seed {seed}", size="medium")
@@ -163,6 +296,11 @@ def toy_figure(n: Number, rates: Sequence[Number], experiments: Number, seed: Nu
     entries = panels[0].get_legend_handles_labels()
     figure.legend(*entries, frameon=False, loc="outside lower center", ncols=3, fontsize="small")
     return figure
+
+
+def _check_count(rates: Sequence[object], most: int) -> None:
+    if not 1 <= len(rates) <= most:
+        raise InputError(f"The figure takes from 1 to {most} rates, not {len(rates)}.")
 
 
 def _draw_toy(axes: Any, toy: Toy) -> None:

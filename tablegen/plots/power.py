@@ -10,6 +10,7 @@ import numpy as np
 
 from tablegen.basics.errors import InputError, option
 from tablegen.basics.inputs import Number
+from tablegen.basics.sides import TableSide
 from tablegen.basics.work import in_threads, thread_count
 from tablegen.planning.question import check_rates, parse_power, parse_rates, parse_runs
 from tablegen.planning.search import Design, detectable_rate
@@ -31,7 +32,7 @@ def power_figure(
     n_a: int | str | None = None,
     n_b: int | str | None = None,
     rules: str | Iterable[str] = "calibrated,fisher",
-    alternative: str = "two-sided",
+    alternative: TableSide = "two-sided",
     alpha: Number = 0.05,
     power: Number = 0.8,
 ) -> "Figure":
@@ -48,6 +49,15 @@ def power_figure(
         As for `regions_figure`.
     power : float or str
         Marked by a line.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Raises
+    ------
+    InputError
+        If a rate or a size is impossible, or past the limit of a rule.
 
     Examples
     --------

@@ -7,6 +7,7 @@ import numpy as np
 
 from tablegen.basics.errors import InputError
 from tablegen.basics.inputs import Number
+from tablegen.basics.sides import TableSide
 from tablegen.paired.mcnemar import most_losses
 from tablegen.planning.question import parse_runs
 from tablegen.plots.figure import line_style, new_figure
@@ -29,7 +30,7 @@ def regions_figure(
     n_a: int | str | None = None,
     n_b: int | str | None = None,
     rules: str | Iterable[str] = "calibrated,fisher",
-    alternative: str = "two-sided",
+    alternative: TableSide = "two-sided",
     alpha: Number = 0.05,
     observed: Sequence[int] | None = None,
     mcnemar: bool = False,
@@ -48,6 +49,15 @@ def regions_figure(
         An outcome to mark.
     mcnemar : bool
         Add McNemar's region at the pairing most favourable to it: a − b wins against none.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Raises
+    ------
+    InputError
+        If the sizes do not suit the outcome, or are past the limit of a rule.
 
     Examples
     --------

@@ -20,6 +20,20 @@ _EDGE = 1e-15  # tails are taken strictly inside (0, 1)
 def s_figure(a: int, n_a: int, b: int, n_b: int) -> "Figure":
     """S(p) = P(X ≥ a | n_a, p) · P(Y ≤ b | n_b, p), with the method that is ahead as X.
 
+    Parameters
+    ----------
+    a, n_a, b, n_b : int
+        A has `a` successes in `n_a` runs and B has `b` in `n_b`.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Raises
+    ------
+    InputError
+        If the counts are impossible.
+
     Examples
     --------
     >>> from tablegen.plots.s_curve import s_figure

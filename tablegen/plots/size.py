@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tablegen.basics.inputs import Number
+from tablegen.basics.sides import TableSide
 from tablegen.numerics.staircase_size import highest_point
 from tablegen.planning.question import parse_runs
 from tablegen.plots.figure import line_style, new_figure
@@ -23,12 +24,24 @@ def size_figure(
     n_a: int | str | None = None,
     n_b: int | str | None = None,
     rules: str | Iterable[str] = "calibrated,taillard,fisher",
-    alternative: str = "two-sided",
+    alternative: TableSide = "two-sided",
     alpha: Number = 0.05,
 ) -> "Figure":
     """Each rule's chance of rejecting equal rates. A dot marks its greatest, the true size.
 
-    The parameters are those of `regions_figure`.
+    Parameters
+    ----------
+    n_a, n_b, rules, alternative, alpha
+        As for `regions_figure`.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Raises
+    ------
+    InputError
+        If a size is past the limit of a rule.
 
     Examples
     --------

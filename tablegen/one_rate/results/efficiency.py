@@ -63,6 +63,7 @@ class Efficiency(Intervals):
 
     @property
     def title(self) -> str:
+        """The method and level, and whether weights make it approximate."""
         return intervals_title(self._recipe, bool(self._weights))
 
     def tables(self) -> tuple[Table, ...]:

@@ -43,10 +43,12 @@ class Rate(Summary, Intervals):
 
     @property
     def pvalue(self) -> float | None:
+        """Of the exact test against the value."""
         return self.decision.pvalue if self.decision else None
 
     @property
     def significant(self) -> bool | None:
+        """Whether p ≤ alpha, decided exactly."""
         return self.decision.significant if self.decision else None
 
     def as_dict(self) -> dict[str, Any]:
