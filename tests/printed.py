@@ -54,14 +54,17 @@ def latex_grids(source):
 
     def figures(cell):
         cell = re.sub(r"\\parbox\[.\]\{.*?\}|\\fboxsep=[\d.]+pt|\\kern-[\d.]+pt", "", cell)
-        return re.sub(r"\\[a-z]+ ?|[{}$\\]", "", cell.replace("{--}", "–")).strip()
+        return re.sub(r"\\[a-z]+ ?|[{}$\\]", "", cell.replace("--", "–")).strip()
 
     grids = []
     for body in re.findall(r"\\begin\{tabular\}.*?\n(.*?)\\end\{tabular\}", source, re.DOTALL):
-        lines = [line[:-2] for line in body.splitlines() if line.endswith(r"\\")]
-        title = figures(lines.pop(0).split("@{}}")[-1]) if "multicolumn" in lines[0] else ""
-        rows = [[figures(cell) for cell in line.split("&")] for line in lines]
-        grids.append([title.removesuffix(" (continued)"), rows])
+        above, head, *parts = re.split(r"\\(?:top|mid)rule", body)
+        # A header that comes again must be the same.
+        assert set(parts[1::2]) <= {head}
+        lines = "".join([head, *parts[::2]]).splitlines()
+        rows = [[figures(cell) for cell in x[:-2].split("&")] for x in lines if x.endswith(r"\\")]
+        title = figures(above.strip()[:-2].split("@{}}")[-1])
+        grids.append([title.removesuffix("(continued)").strip(), rows])
     return grids
 
 
@@ -75,3 +78,28 @@ def smallest_type(path):
     """The least font size in a PDF, in TeX points."""
     xml = subprocess.check_output(["pdftohtml", "-xml", "-stdout", "-zoom", "3", "-i", path])
     return min(map(int, re.findall(rb'<fontspec [^>]*size="(\d+)"', xml))) / 3
+
+
+def font_types(path):
+    return set(re.findall(r"Type \d", subprocess.check_output(["pdffonts", path], text=True)))
+
+
+def overprinted(path):
+    """The words that lie on another word, or off the page."""
+    xml = subprocess.check_output(["pdftotext", "-bbox", path, "-"], text=True)
+    found = []
+    for page in xml.split("<page ")[1:]:
+        width, height = map(float, re.findall(r"[\d.]+", page)[:2])
+        boxes = re.findall(r'xMin="(.+?)" yMin="(.+?)" xMax="(.+?)" yMax="(.+?)">(.*?)<', page)
+        # Of the fonts, only those of letters and digits state a true height.
+        words = [(*map(float, box), word) for *box, word in boxes if re.search(r"\w\w", word)]
+        words.sort(key=lambda word: word[1])
+        for i, (left, top, right, bottom, word) in enumerate(words):
+            if left < 0 or right > width or bottom > height:
+                found.append(word)
+            for other_left, other_top, other_right, _, other in words[i + 1 : i + 200]:
+                if other_top > (top + bottom) / 2:
+                    break
+                if min(right, other_right) - max(left, other_left) > 1.5:
+                    found.append(f"{word} {other}")
+    return found

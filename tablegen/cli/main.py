@@ -76,9 +76,10 @@ def main(arguments: list[str] | None = None) -> None:
     at_command_line.set(True)
     # Unwind as for Ctrl-C, so that no draft file is left behind.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    typed = sys.argv[1:] if arguments is None else arguments  # LaTeX quotes the command.
     try:
         # On Windows, click would take a name such as RRT* for a wildcard.
-        cli.main(arguments, prog_name="tablegen", windows_expand_args=False)
+        cli.main(typed, prog_name="tablegen", windows_expand_args=False, obj=typed)
     except InputError as error:
         _fail(str(error))
     except MemoryError:

@@ -1,10 +1,13 @@
 """The options that say where a command's output goes, and in what format."""
 
 import os
+import re
+import shlex
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import wraps
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
@@ -24,17 +27,17 @@ _TELLING_ENDINGS = {
 class Output:
     stream: BinaryIO
     format: str
-    standalone: bool
-    asked_for: bool  # -o, --format or --json was given
+    asked_for: bool  # an option says that a table is wanted, or how
+    printing: dict[str, Any]  # the keywords that every printed table takes
 
     def write(self, result: Any, **options: Any) -> None:
-        """Write a `Printable`."""
+        """Write a `Result`."""
         if self.format == "json":
             import json
 
             self.say(json.dumps(result.to_dict(**options), indent=2))
         else:
-            self.stream.writelines(result.chunks(self.format, self.standalone, **options))
+            self.stream.writelines(result.chunks(self.format, **self.printing, **options))
 
     def say(self, words: object) -> None:
         self.stream.write(f"{words}\n".encode())
@@ -48,7 +51,7 @@ def opened(path: str | None) -> AbstractContextManager[BinaryIO]:
 
 
 def output_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Add -o, --format and --standalone, and pass them on as `output: Output`.
+    """Add -o, --format and the options of a printed table, and pass on `output: Output`.
 
     The file is opened before the command runs, so a bad path fails before any long work.
     """
@@ -62,16 +65,27 @@ def output_options(command: Callable[..., None]) -> Callable[..., None]:
     )
     @click.option("--format", metavar="md|csv|tex|html|json", help="[default: from -o, or else md]")
     @click.option("--standalone", is_flag=True, help="Make a whole LaTeX or HTML document.")
+    @click.option("--caption", metavar="TEXT", help="Your own caption; ours moves to a note.")
+    @click.option("--label", metavar="NAME", help="The name for \\ref, such as tab:results.")
+    @click.option("--width", metavar="WIDTH", help="column, text, page, slide, or such as 84mm.")
+    @click.option("--bare", is_flag=True, help="The grid alone: no float, caption or notes.")
     @wraps(command)
-    def run(path: str | None, format: str | None, standalone: bool, **arguments: Any) -> None:
+    def run(path: str | None, format: str | None, **arguments: Any) -> None:
+        from tablegen.tables.printing import KEYWORDS, Printing
+
         chosen = _chosen_format(path, format, arguments.pop("as_json", False))
+        printing = {name: arguments.pop(name) for name in (*KEYWORDS, "standalone")}
+        checked = Printing(**printing)
+        if chosen in ("csv", "json"):
+            checked.refuse_for(chosen)
         if chosen == "pdf":
             from tablegen.tables.pdf import find_pdflatex
 
             find_pdflatex()
         with opened(path) as stream:
-            asked_for = bool(path or format) or chosen == "json"
-            command(output=Output(stream, chosen, standalone, asked_for), **arguments)
+            asked_for = any((path, format, chosen == "json", *printing.values()))
+            printing["command"] = _typed_command()
+            command(output=Output(stream, chosen, asked_for, printing), **arguments)
 
     return run
 
@@ -107,6 +121,19 @@ def check_ending(path: str | None, format: str) -> None:
         raise InputError(
             f"The output is {format}, but {path} is named as {ending}. End its name in .{format}."
         )
+
+
+def _typed_command() -> str:
+    """A paper's source is often public, so a path shows nothing above the working folder."""
+    words = []
+    for word in click.get_current_context().obj or ():
+        path = re.sub(r"^(--[\w-]+=|-o)", "", word)
+        flag = word.removesuffix(path)
+        if os.path.isabs(path) and os.path.isdir(os.path.dirname(path)):
+            inside = Path(path).is_relative_to(Path.cwd())
+            path = str(Path(path).relative_to(Path.cwd())) if inside else Path(path).name
+        words.append(flag + path)
+    return shlex.join(["tablegen", *words])
 
 
 def _ending(path: str | None) -> str:

@@ -31,7 +31,7 @@ _TABLES = {
 @size_options
 @alphas_option("0.05")
 @table_side_option
-@option("--layout", "blocks", "NAME", "blocks, pairs, or equal for n_a = n_b only.")
+@option("--layout", "blocks", "NAME", "blocks or pairs; for n_a = n_b, equal or lead.")
 @click.option("--size", is_flag=True, help="Add each row's true size.")
 @threads_option
 @output_options
@@ -52,12 +52,12 @@ def critical(
     \b
     Examples:
       tablegen table taillard -o appendix.tex
-      tablegen table calibrated --na 5-50 --layout equal --alternative two-sided
+      tablegen table calibrated --na 1-100 --layout lead --alternative two-sided
       tablegen table boschloo --na 1-200 --nb 1-200 --alpha 5%,1% -o big.csv
     """
     from tablegen.basics.errors import choose
     from tablegen.two_rates.request import Request
-    from tablegen.two_rates.results.critical_layout import LAYOUTS
+    from tablegen.two_rates.results.critical_layout import EQUAL_LAYOUTS, LAYOUTS
     from tablegen.two_rates.results.critical_values import CriticalValues
 
     context, layout = click.get_current_context(), choose(layout, LAYOUTS, "layout")
@@ -65,8 +65,10 @@ def critical(
         None if context.get_parameter_source(name) is ParameterSource.DEFAULT else sizes
         for name, sizes in (("na", na), ("nb", nb))
     )
+    if layout == "lead" and n_a is n_b is None:
+        n_a = "1-100"
     rule = str(context.info_name)
-    request = Request.checked(rule, n_a, n_b, alpha, alternative, layout == "equal", threads)
+    request = Request.checked(rule, n_a, n_b, alpha, alternative, layout in EQUAL_LAYOUTS, threads)
     output.write(CriticalValues(request), layout=layout, size=size)
 
 

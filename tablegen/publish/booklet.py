@@ -4,11 +4,11 @@ import tablegen
 from tablegen.basics.errors import choose
 from tablegen.publish.standard import SIDES
 from tablegen.tables.book import Booklet, Part, Section
-from tablegen.tables.latex import PAPERS
 from tablegen.tables.model import Table
 from tablegen.tables.pdf import compile_latex, find_pdflatex
 from tablegen.tables.prose import prose
 from tablegen.tables.tex.book_source import render
+from tablegen.tables.tex.own_pages import PAPERS
 from tablegen.two_rates.rule import RuleName
 
 

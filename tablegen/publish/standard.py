@@ -66,6 +66,20 @@ def critical_items(
             )
 
 
+def lead_items(alpha: Levels, most: int = 100) -> Iterator[Item]:
+    """The calibrated test at equal sizes, each table on one page."""
+    sizes = range(1, most + 1)
+    for side in SIDES:
+        for level in parse_alphas(alpha):
+            request = Request.checked("calibrated", sizes, sizes, level, side, True, threads=None)
+            yield Item(
+                f"calibrated-lead-{side_name(side)}-{decimal_text(level)}",
+                f"`calibrated`, {side_name(side)}, {percent_text(level)}, equal sizes to {most}",
+                CriticalValues(request).view(layout="lead"),
+                options={"size": True},
+            )
+
+
 def standard_items(n_a: Sizes, n_b: Sizes, alpha: Levels) -> list[Item]:
     items = [
         item
@@ -100,7 +114,7 @@ def write_tables(folder: PathLike, n_a: Sizes, n_b: Sizes, alpha: Levels) -> lis
     _check_room(make_folder(folder), request)
     sizes = f"n_a = {describe_sizes(request.n_a, '–')} and n_b = {describe_sizes(request.n_b, '–')}"
     lines = [
-        f"Written by `make tables`. The tables for two rates cover {sizes}.",
+        f"Written by `make tables`. The tables for unequal sizes cover {sizes}.",
         "",
         "For a new comparison use `calibrated`, two-sided: it holds its level. `taillard` is the "
         "published rule of Taillard, Wälti and Zuber (FRANCORO 2004). Its true size is often over "
@@ -110,7 +124,12 @@ def write_tables(folder: PathLike, n_a: Sizes, n_b: Sizes, alpha: Levels) -> lis
         lines += ["", "These sizes are too many to print, so those tables come as CSV only."]
     if not any(item.stem == "max-s" for item in items):
         lines += ["", "They also have too many outcomes to list; `tablegen values taillard` does."]
-    return write_set(folder, "tables", items, "Tables", lines)
+    arguments = (
+        f"--na {describe_sizes(request.n_a)} --nb {describe_sizes(request.n_b)} "
+        f"--alpha {','.join(map(decimal_text, request.alphas))}"
+    )
+    items = [*lead_items(alpha), *items]
+    return write_set(folder, "tables", items, "Tables", lines, arguments=arguments)
 
 
 def _check_room(folder: Path, request: Request) -> None:
@@ -124,14 +143,13 @@ def _check_room(folder: Path, request: Request) -> None:
         )
 
 
-def save_items(folder: PathLike, items: list[Item]) -> Path:
+def save_items(folder: PathLike, items: list[Item], command: str = "build site") -> Path:
     """Write each item in its formats, and the datapackage.json that describes them."""
     target = make_folder(folder)
     for item in with_progress(items, len(items), "Tables"):
         for format in item.formats:
-            item.result.save(
-                target / f"{item.stem}.{format}", **(item.options if format == "csv" else {})
-            )
+            options = item.options if format == "csv" else {"command": f"tablegen {command}"}
+            item.result.save(target / f"{item.stem}.{format}", **options)
     described = [
         (f"{item.stem}.csv", item.about.replace("`", ""), item.result.schema(**item.options))
         for item in items
@@ -147,6 +165,7 @@ def write_set(
     title: str,
     introduction: list[str],
     key: str = _RULE_KEY,
+    arguments: str = "",
 ) -> list[Item]:
     """Replace what `build` last wrote in a folder. `key` says in the index how to read a CSV."""
     index = [f"# {title}", "", *introduction, "", "| Table | Files |", "|---|---|"]
@@ -160,5 +179,6 @@ def write_set(
     ]
     names = [f"{item.stem}.{format}" for item in items for format in item.formats]
     with staged(folder, build, [*names, "README.md", "datapackage.json"]) as stage:
-        write_file(save_items(stage, items) / "README.md", "\n".join(index) + "\n")
+        save_items(stage, items, f"build {build} {arguments}".rstrip())
+        write_file(stage / "README.md", "\n".join(index) + "\n")
     return items

@@ -7,6 +7,7 @@ from pathlib import Path
 from tablegen.basics.errors import InputError
 from tablegen.basics.files import PathLike
 from tablegen.tables.model import Table
+from tablegen.tables.printing import DEFAULT, Printing
 
 _RENDERERS = {"md": "markdown", "tex": "latex", "html": "html", "pdf": "pdf"}
 FORMATS = ("csv", *_RENDERERS, "json")
@@ -22,8 +23,8 @@ def format_of(path: PathLike) -> str:
     return ending
 
 
-def render(tables: Sequence[Table], format: str, standalone: bool = False) -> bytes:
+def render(tables: Sequence[Table], format: str, printing: Printing = DEFAULT) -> bytes:
     """The tables, one after the other, in any format but CSV."""
     renderer = import_module(f"tablegen.tables.{_RENDERERS[format]}")
-    document: str | bytes = renderer.render(tables, standalone)
+    document: str | bytes = renderer.render(tuple(printing.dress(tables)), printing)
     return document.encode() if isinstance(document, str) else document

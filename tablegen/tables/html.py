@@ -8,8 +8,10 @@ from html import escape
 from tablegen.basics.labels import visible
 from tablegen.tables.limits import check_tables
 from tablegen.tables.model import Block, Math, Raw, Strong, Superscript, Table, Text
+from tablegen.tables.printing import DEFAULT, Printing, anchor, points
 from tablegen.tables.shells import TEMPLATES, fill
 from tablegen.tables.text import (
+    INTERVAL,
     alignment,
     asides,
     figure_and_mark,
@@ -24,12 +26,17 @@ _VARIABLE = re.compile(r"(?<![\w&/<])[A-Za-z](?![^\W_])")
 _LONGEST_UNWRAPPED = 24
 
 
-def render(tables: Sequence[Table], standalone: bool = False) -> str:
-    """The tables with their style sheet, or a whole page."""
+def render(tables: Sequence[Table], printing: Printing = DEFAULT) -> str:
+    """The tables with their style sheet, a whole page, or bare <table> elements."""
     check_tables(tables)
-    body = "\n".join(map(figure, tables))
-    if not standalone:
-        return f"<style>\n{style_sheet()}</style>\n{body}\n"
+    size = "" if printing.width is None else f' style="max-width:{points(printing.width):g}pt"'
+    if printing.bare:
+        blocks = (block for table in tables for block in table.blocks)
+        body = "\n".join(line for block in blocks for line in _grid(block, size))
+    else:
+        body = "\n".join(figure(table, size) for table in tables)
+    if not printing.standalone:
+        return f"<style>\n{style_sheet()}</style>\n" * (not printing.bare) + f"{body}\n"
     title = escape(plain(tables[0].title)) if tables else "Tables"
     return fill("page.html", title=title, style=style_sheet(), body=body)
 
@@ -40,17 +47,21 @@ def style_sheet() -> str:
     return (TEMPLATES / "tables.css").read_text(encoding="utf-8")
 
 
-def figure(table: Table) -> str:
+def figure(table: Table, attributes: str = "") -> str:
     """One table, without the style sheet."""
-    anchor = f' id="{escape(table.label)}"' if table.label else ""
+    attributes = f' id="{escape(anchor(table))}"{attributes}'
     caption = f"<p>{inline(table.caption)}</p>" if table.caption else ""
     # The last two classes keep MathJax, in a notebook, away from dollars in a label.
     return "\n".join(
         [
-            f'<figure class="tablegen tex2jax_ignore mathjax_ignore"{anchor}>',
+            f'<figure class="tablegen tex2jax_ignore mathjax_ignore"{attributes}>',
             f'<figcaption><p class="title">{inline(table.title)}</p>{caption}</figcaption>',
             '<div class="blocks">',
-            *(line for block in table.blocks for line in _grid(block)),
+            # A block wider than the screen scrolls, which a keyboard can do if it takes the focus.
+            *(
+                "\n".join(['<div class="block" tabindex="0">', *_grid(block), "</div>"])
+                for block in table.blocks
+            ),
             "</div>",
             *(f'<p class="note">{inline(note)}</p>' for note in table.notes),
             "</figure>",
@@ -62,9 +73,10 @@ def figure(table: Table) -> str:
 def inline(text: Text) -> str:
     match text:
         case str():
-            return escape(one_line(text), quote=False)
+            written = escape(one_line(text), quote=False)
+            return INTERVAL.sub(r'<span class="formula">\g<0></span>', written)
         case Math():
-            slanted = _VARIABLE.sub(r"<var>\g<0></var>", inline(text.plain))
+            slanted = _VARIABLE.sub(r"<var>\g<0></var>", escape(text.plain, quote=False))
             formula = _SUBSCRIPT.sub(r"<sub>\1</sub>", slanted)
             return f'<span class="formula">{formula}</span>' if " " in text.plain else formula
         case Raw():
@@ -77,7 +89,7 @@ def inline(text: Text) -> str:
     return "".join(map(inline, text))
 
 
-def _grid(block: Block) -> Iterator[str]:
+def _grid(block: Block, attributes: str = "") -> Iterator[str]:
     columns = []
     for j, (cells, side) in enumerate(
         zip(zip(block.header, *block.rows, strict=True), alignment(block), strict=True)
@@ -94,16 +106,14 @@ def _grid(block: Block) -> Iterator[str]:
     header, *rows = map("".join, zip(*columns, strict=True))
     starts = group_starts(block)
 
-    # A block wider than the screen scrolls, which a keyboard can do only if it takes the focus.
-    yield '<div class="block" tabindex="0">'
-    yield '<table class="keyed">' if block.keyed else "<table>"
+    yield "<table" + ' class="keyed"' * block.keyed + f"{attributes}>"
     if block.title:
         yield f"<caption>{inline(block.title)}</caption>"
     over = "".join(f'<tr class="over">{"".join(_spans(block, line))}</tr>' for line in block.over)
     yield f"<thead>{over}<tr>{header}</tr></thead>\n<tbody>"
     for i, row in enumerate(rows):
         yield f'<tr class="group">{row}</tr>' if i in starts else f"<tr>{row}</tr>"
-    yield "</tbody>\n</table>\n</div>"
+    yield "</tbody>\n</table>"
 
 
 def _spans(block: Block, line: Sequence[Text]) -> Iterator[str]:

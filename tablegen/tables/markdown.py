@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from tablegen.tables.limits import check_tables
 from tablegen.tables.model import Block, Math, Raw, Strong, Superscript, Table, Text
+from tablegen.tables.printing import DEFAULT, Printing
 from tablegen.tables.text import alignment, one_line, plain, terminal_width
 
 # Only what could be read as markup is escaped, so that n_a and p < 0.05 stay readable.
@@ -16,17 +18,18 @@ _MARKUP = re.compile(
 _BLOCK_START = re.compile(r"^(\d+(?=[.)](?:\s|$))|(?=[-+#>=]))")
 _RAISED = dict(
     zip(
-        "abcdefghijklmnoprstuvwxyz0123456789+-−*†‡ ",
-        "ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻*†‡ ",
+        "abcdefghijklmnoprstuvwxyz0123456789+-−*†‡↑↓ ",
+        "ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻*†‡↑↓ ",
         strict=True,
     )
 )
 
 
-def render(tables: Sequence[Table], standalone: bool = False) -> str:
-    """The tables. Markdown has no shell, so `standalone` changes nothing."""
+def render(tables: Sequence[Table], printing: Printing = DEFAULT) -> str:
+    """The tables. Markdown has no shell and no page, so `standalone` and `width` change nothing."""
     check_tables(tables)
-    return "\n\n".join(part for table in tables for part in _parts(table)) + "\n"
+    parts = _grids if printing.bare else _parts
+    return "\n\n".join(part for table in tables for part in parts(table)) + "\n"
 
 
 @lru_cache(maxsize=4096)
@@ -45,34 +48,44 @@ def inline(text: Text) -> str:
             letters = plain(text)
             if all(letter in _RAISED for letter in letters):
                 return inline("".join(_RAISED[letter] for letter in letters))
-            return f"<sup>{inline(text.text)}</sup>"
+            return f"^{inline(text.text)}"
     parts = [inline(part) for part in text]
     for i, part in enumerate(text):
         if isinstance(part, Strong):
+            # A raised letter after ")**" would undo the stars, so it goes between them.
+            mark = text[i + 1] if i + 1 < len(text) else ""
+            if isinstance(mark, Superscript) and not plain(part)[-1:].isalnum():
+                part, parts[i + 1] = replace(part, text=(part.text, mark)), ""
             parts[i] = _strong(part, "".join(parts[:i])[-1:], "".join(parts[i + 1 :])[:1])
     return "".join(parts)
 
 
 def _strong(text: Strong, before: str, after: str) -> str:
     inner = f"[{inline(text.text)}]" if text.boxed else inline(text.text)
-    if not inner.strip():
+    # Stars do not count beside a space, or between punctuation and a letter, so they move inwards.
+    start = r"[\W_]*" if before.isalnum() else r"\s*"
+    end = r"[\W_]*" if after.isalnum() else r"\s*"
+    found = re.fullmatch(f"({start})(.*?)({end})", inner)
+    if not found or not found[2] or "*" in (before, after) or found[1].endswith("\\"):
         return inner
-    # Stars do not count beside a space, or between punctuation and a letter.
-    for inside, outside in ((inner[0], before), (inner[-1], after)):
-        if inside.isspace() or outside == "*" or (outside.isalnum() and not inside.isalnum()):
-            return f"<strong>{inner}</strong>"
-    return f"**{inner}**"
+    return f"{found[1]}**{found[2]}**{found[3]}"
 
 
 def _parts(table: Table) -> Iterator[str]:
+    if isinstance(table.label, Raw):
+        yield f'<a id="{table.label.text}"></a>'
     yield f"### {inline(table.title)}"
     if table.caption:
         yield _paragraph(table.caption)
+    yield from _grids(table)
+    yield from map(_paragraph, table.notes)
+
+
+def _grids(table: Table) -> Iterator[str]:
     for block in table.blocks:
         if block.title:
             yield f"#### {inline(block.title)}"
         yield _grid(block)
-    yield from map(_paragraph, table.notes)
 
 
 def _paragraph(text: Text) -> str:

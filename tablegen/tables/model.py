@@ -41,12 +41,14 @@ class Block:
     rows: tuple[tuple[Text, ...], ...]
     title: Text = ""
     stub: int = 1  # leading columns that name the row, repeated in each piece of a split
-    align: str = ""  # one of "l", "c", "r" for each column; all "r" when empty
+    # For each column "l", "r", or "c" for figures whose closing superscripts hang beyond them.
+    align: str = ""  # all "r" when empty
     tail: int = 0  # trailing columns about the whole row, repeated like the stub
     keyed: bool = False  # the header and the first column are numbers to look up: print them bold
     key: Text = ""  # what the first column counts, for a running head; its header when empty
     # Lines above the header, each with a text for every column. Equal neighbours merge into a span.
     over: tuple[tuple[Text, ...], ...] = ()
+    implied: Text = ""  # the first columns may be left out while they hold only this
 
 
 @dataclass(frozen=True)
@@ -55,5 +57,6 @@ class Table:
     blocks: tuple[Block, ...]
     caption: Text = ""  # how to read it
     notes: tuple[Text, ...] = ()  # printed below
-    label: str = ""  # an ASCII slug, for \label and anchors
+    label: str | Raw = ""  # an ASCII slug, which starts the \label and the anchor
     head: Text = ""  # a short title for the top of each page; the title when empty
+    label_is_whole: bool = False  # it names all that the table depends on, so needs no digest

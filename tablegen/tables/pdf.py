@@ -9,9 +9,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tablegen.basics.errors import InputError
-from tablegen.tables.latex import document
 from tablegen.tables.limits import check_tables
 from tablegen.tables.model import Table
+from tablegen.tables.printing import DEFAULT, Printing
+from tablegen.tables.tex.own_pages import document
 from tablegen.tables.tex.tex_text import LUALATEX, beyond_pdflatex
 
 _INSTALL = (
@@ -23,10 +24,10 @@ _INSTALL = (
 _REPRODUCIBLE = r"\pdfinfoomitdate=1 \pdftrailerid{}\pdfsuppressptexinfo=-1 "
 
 
-def render(tables: Sequence[Table], standalone: bool = True) -> bytes:
+def render(tables: Sequence[Table], printing: Printing = DEFAULT) -> bytes:
     """The tables on A4 pages. A PDF is always a whole document."""
     check_tables(tables)
-    return compile_latex(document(tables))
+    return compile_latex(document(tables, printing))
 
 
 def find_pdflatex() -> str:

@@ -8,6 +8,7 @@ from tablegen.basics.errors import InputError
 from tablegen.basics.files import Chunks, PathLike, write_file
 from tablegen.tables.formats import format_of, render
 from tablegen.tables.model import Table
+from tablegen.tables.printing import Printing
 
 if TYPE_CHECKING:
     import pandas
@@ -39,9 +40,10 @@ class Printable(ABC):
 
     def chunks(self, format: str, standalone: bool = False, **options: Any) -> Chunks:
         """The result in any format, as a stream of bytes."""
+        printing = Printing.taken_from(options, standalone)
         if format == "csv":
             return self.csv_chunks(**options)
-        return [render(self.tables(**options), format, standalone)]
+        return [render(self.tables(**options), format, printing)]
 
     def save(self, path: PathLike, standalone: bool = False, **options: Any) -> None:
         """Write a file, whole or not at all, in the format that its ending names."""

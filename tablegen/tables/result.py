@@ -14,6 +14,7 @@ from tablegen.tables import columns as data
 from tablegen.tables.columns import Batch, Column
 from tablegen.tables.formats import format_of, render
 from tablegen.tables.model import Table
+from tablegen.tables.printing import KEYWORDS, Printing
 
 if TYPE_CHECKING:
     import pandas
@@ -27,7 +28,17 @@ class Result(ABC):
     """What every result can do.
 
     The `to_…` methods return their text or data, and only `save` writes a file. Each of them takes
-    the options of the result's `view`, and refuses any other.
+    the options of the result's `view`, and refuses any other. Those that print a table, which are
+    `to_markdown`, `to_latex`, `to_html` and `save`, also take these:
+
+    caption : str
+        Your own caption, as plain text. The rule, the side and the level move to a note.
+    label : str
+        The whole name for `\\ref`, or the anchor in HTML and Markdown, such as "tab:results".
+    width : str or float
+        "column", "text", "page", "slide", a length such as "84mm", or TeX points.
+    bare : bool
+        The grid alone, without float, caption or notes.
     """
 
     @abstractmethod
@@ -71,6 +82,10 @@ class Result(ABC):
 
     def chunks(self, format: str, standalone: bool = False, **options: Any) -> Chunks:
         """The result in any format, as a stream of bytes."""
+        options.setdefault("command", _call(self, standalone, options))
+        printing = Printing.taken_from(options, standalone)
+        if format in ("csv", "json"):
+            printing.refuse_for(format)
         if format == "json":
             import json
 
@@ -79,7 +94,7 @@ class Result(ABC):
         if format == "csv":
             header = ",".join(column.name for column in view.columns())
             return chain([f"{header}\n".encode()], view.csv_body())
-        return [render(view.tables(), format, standalone)]
+        return [render(view.tables(), format, printing)]
 
     def save(self, path: PathLike, standalone: bool = False, **options: Any) -> None:
         """Write a file, whole or not at all, in the format that its ending names."""
@@ -130,8 +145,11 @@ class Result(ABC):
             return self
         known = list(inspect.signature(self.view).parameters)
         for name in options:
+            if name in KEYWORDS:
+                raise UnknownOption(f"The option {name} is for a printed table, not for data.")
             if name not in known:
-                near = "".join(f" Did you mean {x}?" for x in get_close_matches(name, known, n=1))
+                close = get_close_matches(name, [*known, *KEYWORDS], n=1)
+                near = "".join(f" Did you mean {x}?" for x in close)
                 takes = f" It takes {', '.join(known)}." if known else ""
                 raise UnknownOption(f"{type(self).__name__} has no option {name}.{near}{takes}")
         return self.view(**options)
@@ -145,3 +163,10 @@ class Result(ABC):
 
     def _decoded(self, format: str, standalone: bool, options: dict[str, Any]) -> str:
         return b"".join(self.chunks(format, standalone, **options)).decode()
+
+
+def _call(result: Result, standalone: bool, options: dict[str, Any]) -> str:
+    """What stands for the command, in the comment that opens LaTeX."""
+    given = {"standalone": True} if standalone else {}
+    listed = ", ".join(f"{name}={value!r}" for name, value in (given | options).items())
+    return f"{type(result).__name__}.to_latex({listed}) in Python"

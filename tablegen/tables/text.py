@@ -9,11 +9,30 @@ from tablegen.basics.labels import visible
 from tablegen.tables.model import Block, Math, Raw, Strong, Superscript, Text
 
 _BLANKS = re.compile(" {2,}")
+_NUMBER = r"[-+−]?(?:\d{1,12}(?:[.,]\d{1,12}){0,3}(?:e[-+−]?\d{1,3})?|∞|inf)%?"
+# Such as 69–97, −5 to +7, [0.1, 0.5] or (87%, 69–97). No line breaks within one.
+INTERVAL = re.compile(
+    rf"[\[(]{_NUMBER}(?:(?:[,;] | to |–){_NUMBER}){{1,3}}[\])]"
+    rf"|(?<![\w.]){_NUMBER}(?: to |–){_NUMBER}"
+)
+_LONGEST_INTERVAL = 44
 
 
 def one_line(text: str) -> str:
     """`text` as every format prints it: with no line break, control character or double space."""
     return _BLANKS.sub(" ", visible(text))
+
+
+def split_words(text: str) -> list[str]:
+    """The stretches between the spaces at which a line may break."""
+    if " " not in (text := one_line(text)):
+        return [text]
+    held = INTERVAL.sub(lambda found: found[0].replace(" ", "\0"), text)
+    return [word.replace("\0", " ") for word in held.split(" ")]
+
+
+def is_interval(word: str) -> bool:
+    return 2 < len(word) <= _LONGEST_INTERVAL and bool(INTERVAL.search(word))
 
 
 def plain(text: Text) -> str:

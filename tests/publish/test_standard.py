@@ -55,6 +55,7 @@ def test_the_committed_optimal_tables_are_optimal(side, name):
 
 def test_the_three_formats_hold_the_same_numbers():
     paths = [*OUTPUT.glob("*-sided-*.csv"), *OUTPUT.glob("optimal/*.csv")]
+    paths = [path for path in paths if "lead" not in path.name]  # It has tests of its own.
     assert len(paths) == 10
     for path in paths:
         rows = pd.read_csv(path).query("a > 0").groupby(["n_a", "n_b"]).b_max

@@ -3,6 +3,7 @@
 import logging
 import string
 import subprocess
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -12,7 +13,8 @@ from tablegen import InputError
 from tablegen.tables import html, latex, markdown, pdf
 from tablegen.tables.csv_rows import inert
 from tablegen.tables.model import Block, Raw, Strong, Superscript, Table
-from tests.printed import pdf_pages, read_html, read_markdown
+from tablegen.tables.printing import Printing
+from tests.printed import font_types, pdf_pages, read_html, read_markdown
 
 LABELS = [
     "[0.1, 0.5]",
@@ -48,6 +50,7 @@ def test_any_label_survives_in_any_place(renderer, read, label):
     assert page.grids == [[label, [[label, "n"], [label, label], ["a", label + "x"]]]]
     assert page.paragraphs == [label] * 3
     assert not page.tags & {"a", "b", "em", "s", "code", "img", "li", "blockquote"}
+    assert "<strong>" not in markdown.render([Table("T", (replace(block, title=""),))])
 
 
 def test_labels_survive_pdflatex(pdflatex, program):
@@ -60,11 +63,11 @@ def test_labels_survive_pdflatex(pdflatex, program):
 @pytest.mark.parametrize("standalone", [False, True])
 def test_every_accent_greek_letter_and_sign_compiles(pdflatex, standalone):
     codes = [*range(0x21, 0x7F), *range(0xC0, 0x126), *range(0x391, 0x3A2), *range(0x3B1, 0x3CF)]
-    letters = "".join(map(chr, codes)) + "ŁłŐőŒœŠšŽžȘșȚț°±²₂½€£§†«»„“”…→✓"
+    letters = "".join(map(chr, codes)) + "ŁłŐőŒœŠšŽžȘșȚț°±²₂½€£¥¢©®™‰ęĄ§†«»„“”…→✓"
     words = [letters[i : i + 8] for i in range(0, len(letters), 8)]
     table = table_of(*words, *map(Strong, words))
     titled = Table(" ".join(words), table.blocks, letters, (letters,), head="Letters")
-    assert pdflatex(latex.render([titled], standalone)).exists()
+    assert font_types(pdflatex(latex.render([titled], Printing(standalone)))) == {"Type 1"}
 
 
 def test_a_line_break_does_not_end_a_cell():
@@ -113,6 +116,12 @@ def test_markdown_lines_up_in_a_terminal():
     ]
 
 
+@pytest.mark.parametrize("mark", ["a", "q", "↑"])
+def test_bold_with_a_mark_needs_no_html_in_markdown(mark):
+    source = markdown.render([table_of((Strong("9/10 (90%)"), Superscript(mark)))])
+    assert "<" not in source and "strong" in read_markdown(source).tags
+
+
 def test_another_script_is_named_and_sent_to_lualatex(caplog):
     table = table_of("Метод")
     with pytest.raises(InputError, match=r"М \(U\+041C, CYRILLIC CAPITAL LETTER EM\).*LuaLaTeX"):
@@ -126,7 +135,9 @@ def test_another_script_is_named_and_sent_to_lualatex(caplog):
 def test_lualatex_sets_another_script(program, tmp_path, standalone):
     if subprocess.run([program("kpsewhich"), "luaotfload.sty"], capture_output=True).returncode:
         program("texlive-luatex")  # No program has that name: this skips, or fails in CI.
-    source = latex.render([table_of(*["Метод é α_1", "Ж"] * 400, Strong("Ħ"))], standalone)
+    source = latex.render(
+        [table_of(*["Метод é α_1", "Ж"] * 400, Strong("Ħ"))], Printing(standalone)
+    )
     if not standalone:
         start = r"\documentclass{article}\usepackage{booktabs}\begin{document}"
         source = start + source + r"\end{document}"

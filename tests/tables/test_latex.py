@@ -3,14 +3,17 @@
 import random
 import re
 import subprocess
+from dataclasses import replace
 
 import pytest
 
 from tablegen import InputError
 from tablegen.tables import html, latex, markdown, pdf
 from tablegen.tables.model import Block, Math, Raw, Strong, Superscript, Table
+from tablegen.tables.printing import Printing
 from tests.printed import latex_grids, pdf_pages, smallest_type
 
+WHOLE = Printing(standalone=True)
 WORDS = ["tabu", "search", "WWWWMMMM", "(μ+λ)", "a_very_long_identifier_with_no_space_in_it", "of"]
 
 
@@ -49,13 +52,14 @@ def test_sixty_floats_in_a_row_compile(pdflatex):
 
 def test_a_document_fits_and_has_no_type_under_8_pt(pdflatex, program):
     program("pdftohtml")
-    assert smallest_type(pdflatex(latex.render([*SHAPES, *map(wordy, range(8))], True))) >= 8
-    assert smallest_type(pdflatex(latex.render([SHAPES[0], wordy(0)]))) >= 8
+    assert smallest_type(pdflatex(latex.render([*SHAPES, *map(wordy, range(8))], WHOLE))) >= 8
+    # In a paper, subscripts and raised marks have the size that its class gives them.
+    assert smallest_type(pdflatex(latex.render([replace(SHAPES[4], title="T")]))) >= 8
 
 
 @pytest.mark.parametrize("standalone", [False, True])
 def test_each_piece_of_a_split_has_its_header_stub_and_tail(standalone):
-    grids = latex_grids(latex.render([numbered(130, 40, tail=1)], standalone))
+    grids = latex_grids(latex.render([numbered(130, 40, tail=1)], Printing(standalone)))
     assert len(grids) > 6
     seen = []
     for _, (header, *rows) in grids:
@@ -68,10 +72,10 @@ def test_each_piece_of_a_split_has_its_header_stub_and_tail(standalone):
 
 def test_fragments_are_numbered_and_leak_nothing(pdflatex, program, tmp_path):
     program("pdftotext")
-    tables = [numbered(3, 2, "one"), numbered(120, 9, "two", keyed=True)]
+    tables = [numbered(3, 2, Raw("tab:one")), numbered(120, 9, Raw("tab:two"), keyed=True)]
     state = (
         r"\typeout{STATE \the\tabcolsep\the\parindent\the\aboverulesep\the\columnwidth"
-        r"\the\catcode`@ \the\everymath\meaning\key\fontname\font\the\sfcode`."
+        r"\the\catcode`@ \the\everymath\meaning\table\bfdefault\fontname\font\the\sfcode`."
         r"\ifcsname @captype\endcsname leak\fi}"
     )
     (tmp_path / "tables.tex").write_text(latex.render(tables))
@@ -98,13 +102,15 @@ def test_later_pages_name_the_table_and_their_rows(program, tmp_path):
     program("pdftotext")
     head, *rest = pdf_pages(tmp_path / "t.pdf")[1].strip().splitlines()
     rows = re.findall(r"^ *(r\d+) ", "\n".join(rest), re.MULTILINE)
-    assert head.startswith("Table 1. Numbers")
+    assert head.startswith("Table 1 (continued). Numbers")
     assert head.endswith(f"i = {rows[0]} to i = {rows[-1]}")
 
 
 def test_short_tables_share_a_page_and_a_long_one_starts_its_own(pdflatex, program):
     program("pdftotext")
-    pages = pdf_pages(pdflatex(latex.render([*[SHAPES[0]] * 3, numbered(90, 12), SHAPES[0]], True)))
+    pages = pdf_pages(
+        pdflatex(latex.render([*[SHAPES[0]] * 3, numbered(90, 12), SHAPES[0]], WHOLE))
+    )
     assert [re.findall(r"Table (\d)", page) for page in pages] == [[*"123"], ["4"], ["4"], ["5"]]
 
 
@@ -138,6 +144,47 @@ def test_marks_hang_so_that_counts_end_in_line(pdflatex, program):
     assert len(ends) == 3 and max(ends) - min(ends) < 0.1
 
 
+@pytest.mark.parametrize(
+    ("columns", "environment"), [(2, "table"), (7, "table"), (8, "table"), (10, "table*")]
+)
+def test_a_table_that_fits_a_column_takes_one(pdflatex, columns, environment):
+    source = latex.render([numbered(5, columns)])
+    assert re.findall(r"\\begin\{(table\*?)\}\[", source) == [environment]
+    assert pdflatex(source, "twocolumn,a4paper").exists()
+
+
+def test_each_further_piece_says_continued():
+    wide = latex.render([numbered(3, 40)], Printing(width="text"))
+    assert wide.count("(continued)") == wide.count(r"\begin{tabular}") - 1 > 0
+    long = latex.render([numbered(200, 9)])
+    assert long.count("(continued)") == long.count(r"\begin{table*}") - 1 > 0
+    assert long.count(r"\caption") == 1
+
+
+@pytest.mark.parametrize("interval", ["(87%, 69–97)", "[−0.25, 0.5]", "−5.2 to +17.0", "10–90"])
+def test_an_interval_never_breaks(pdflatex, program, interval):
+    program("pdftotext")
+    cells = tuple((" ".join(["so"] * i + [interval, "and more"]),) * 2 for i in range(12))
+    notes = tuple(row[0] * 2 for row in cells)
+    table = Table("T", (Block(("a", "b"), cells, align="ll"),), notes=notes)
+    pages = pdf_pages(pdflatex(latex.render([table], Printing(width=150))))
+    assert "".join(pages).replace(" ", "").count(interval.replace(" ", "")) == 4 * len(cells)
+    assert f'<span class="formula">{interval}</span>' in html.render([table])
+
+
+def test_a_fragment_is_plain():
+    cells = ["3/20", ("15/20", Superscript("ab")), (Strong("20/20"), Superscript("a"))]
+    block = Block(("name", "GA"), tuple(("x", cell) for cell in cells), align="lc")
+    source = latex.render([Table("T", (block,), notes=("A note.",))])
+    assert "x & 3/20 \\\\\n" in source and r"\fontsize{8}{10}" in source
+    assert not re.search(r"\\(make|par)box|\\def|\\csname|\\if|\\[a-z]*@", source)
+
+
+def test_notes_longer_than_a_page_follow_as_text(pdflatex):
+    table = replace(SHAPES[0], notes=("word " * 3000,))
+    assert pdflatex(latex.render([table]), "twocolumn").exists()
+
+
 def test_without_tex_it_says_what_to_install(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(InputError, match="apt install texlive-latex-base"):
@@ -155,7 +202,7 @@ def test_a_mistake_in_raw_latex_is_quoted(program):
 def test_too_many_cells_are_refused(renderer):
     block = Block(("a",) * 1000, (("1",) * 1000,) * 1001)
     with pytest.raises(InputError, match=r"1,001,000 cells.*CSV"):
-        renderer.render([Table("T", (block,))], False)
+        renderer.render([Table("T", (block,))])
 
 
 def test_too_many_pages_and_too_tall_a_row_are_refused():

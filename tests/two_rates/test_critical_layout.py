@@ -1,27 +1,31 @@
 """A printed table, read as its caption says, gives the regions that it was made from."""
 
 import re
+import subprocess
 from fractions import Fraction
 from functools import cache
-from itertools import product
+from itertools import pairwise, product
 from types import SimpleNamespace
 
 import pytest
 
 from tablegen import InputError
 from tablegen.tables import html, latex, markdown
+from tablegen.tables.printing import Printing
 from tablegen.tables.text import plain
-from tablegen.two_rates.results.critical_layout import LAYOUTS, check_printable, critical_table
+from tablegen.two_rates.results.critical_layout import check_printable, critical_table
 from tablegen.two_rates.results.wording import size_text
 from tablegen.two_rates.rules import find_rule
 from tablegen.two_rates.sweep import sweep
 from tests.printed import latex_grids, pdf_pages, read_html, read_markdown, smallest_type
 
+WHOLE = Printing(standalone=True)
+LAYOUTS = ("blocks", "pairs", "equal")
 READERS = {
     "md": lambda table: read_markdown(markdown.render([table])).grids,
     "html": lambda table: read_html(html.render([table])).grids,
     "fragment": lambda table: latex_grids(latex.render([table])),
-    "document": lambda table: latex_grids(latex.render([table], standalone=True)),
+    "document": lambda table: latex_grids(latex.render([table], WHOLE)),
 }
 
 
@@ -47,6 +51,8 @@ def read_back(grids, layout):
                 n_a = int(title.split()[-1]) if layout == "blocks" else n_b
                 if column == "size":
                     sizes[n_a, n_b] = float(cell[:-1])
+                elif column == "n_b":  # A wide block has its row labels on both sides.
+                    assert cell == key
                 elif cell:
                     entries[n_a, n_b, int(column.split()[-1])] = int(
                         cell.strip("[]").replace("–", "-1")
@@ -61,9 +67,10 @@ def test_every_format_reads_back_to_the_same_numbers(layout, reader):
     found = regions(n_a=n, n_b=n)
     pairs = list(zip(n, n, strict=True) if layout == "equal" else product(n, n))
     entries, sizes = read_back(READERS[reader](critical_table(found, layout, False)), layout)
-    assert entries == {
-        (*pair, a): b for pair in pairs for a, b in enumerate(found.b_max(*pair)) if a
-    }
+    right = {(*pair, a): b for pair in pairs for a, b in enumerate(found.b_max(*pair)) if a}
+    if reader == "document":  # "No column means never."
+        entries = dict.fromkeys(right, -1) | entries
+    assert entries == right
     assert sizes == pytest.approx({p: 100 * found.true_size(*p) for p in pairs}, abs=0.1)
     assert all((sizes[pair] > 5) == found.exceeds_level(*pair) for pair in pairs)
 
@@ -96,7 +103,27 @@ def test_the_published_rule_claims_no_level(layout):
     assert "significant" not in text and "p-value" not in text
     assert "9/10 against 4/10" in text and text.count("**[") == 1
     two_sided = markdown.render([critical_table(regions(side="two-sided"), layout, False)])
-    assert "max S < 0.025" in two_sided and "look up the failures" in two_sided
+    assert "max S < 0.025" in two_sided
+    assert ("call the leader A" if layout == "equal" else "look up the failures") in two_sided
+
+
+def test_a_table_with_both_orders_of_the_sizes_calls_the_leader_a():
+    found = regions("calibrated", "two-sided", n_a=(5, 9), n_b=(5, 9))
+    caption = plain(critical_table(found, "blocks", False).caption)
+    assert "call the leader A" in caption and "failures" not in caption
+
+
+def test_columns_stand_evenly_and_apart(pdflatex, program):
+    program("pdftotext")
+    found = regions("calibrated", n_a=(14,), n_b=range(1, 21))
+    path = pdflatex(latex.render([critical_table(found, "blocks", False)], WHOLE))
+    boxes = subprocess.check_output(["pdftotext", "-bbox", path, "-"], text=True)
+    words = re.findall(r'xMin="(.+?)" yMin="(.+?)" xMax="(.+?)".*>\d+<', boxes)
+    last_row = max(float(y) for _, y, _ in words[:-1])  # The page's number comes last.
+    _, *cells = sorted((float(x), float(end)) for x, y, end in words if float(y) == last_row)
+    pitches = [right[1] - left[1] for left, right in pairwise(cells)]
+    assert len(pitches) > 8 and max(pitches) - min(pitches) < 0.5
+    assert min(right[0] - left[1] for left, right in pairwise(cells)) >= 5
 
 
 def test_a_rule_that_holds_its_level_shows_sizes_on_request():
@@ -131,7 +158,7 @@ def test_cells_and_footnote_together_give_a_region_with_holes(layout, n_a, n_b):
 def test_the_published_table_is_one_a4_page(pdflatex, program, side, alpha):
     program("pdftotext")
     table = critical_table(regions(side=side, alpha=alpha), "blocks", False)
-    path = pdflatex(latex.render([table], standalone=True))
+    path = pdflatex(latex.render([table], WHOLE))
     (page,) = pdf_pages(path)
     assert page.count("%") >= 195
     assert smallest_type(path) >= 8
@@ -143,7 +170,7 @@ def test_sizes_up_to_50_fit_an_article(pdflatex, options):
     tables = [critical_table(found, layout, False) for layout in LAYOUTS]
     tables.append(critical_table(regions(), "blocks", False))
     assert len({table.label for table in tables}) == 4
-    assert pdflatex(latex.render(tables, options == "standalone"), options).exists()
+    assert pdflatex(latex.render(tables, Printing(options == "standalone")), options).exists()
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)

@@ -2,8 +2,8 @@
 
 from tablegen.basics.errors import choose
 from tablegen.tables.book import Booklet
-from tablegen.tables.latex import PAPERS, on_own_pages
 from tablegen.tables.shells import fill
+from tablegen.tables.tex.own_pages import PAPERS, on_own_pages
 from tablegen.tables.tex.tex_text import inline
 
 

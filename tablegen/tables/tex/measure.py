@@ -5,11 +5,10 @@ The widths are those of the 8 pt design, which is wider than the larger ones and
 
 import re
 import unicodedata
-from collections.abc import Iterable
 from functools import lru_cache
 
 from tablegen.tables.model import Math, Raw, Strong, Superscript, Text
-from tablegen.tables.text import figure_and_mark, one_line, terminal_width
+from tablegen.tables.text import is_interval, split_words, terminal_width
 
 _WIDTHS = {
     character: width
@@ -37,7 +36,7 @@ def words(text: Text) -> tuple[float, ...]:
     """The widths of the stretches between the spaces at which a line may break."""
     match text:
         case str():
-            return tuple(map(_width, one_line(text).split(" ")))
+            return tuple(map(_width, split_words(text)))
         case Math():
             # TeX spaces a formula by its signs, and its italic letters are wider than in text.
             signs = len(re.findall(r"[-+=<>≤≥−×±,√]|\w \w", text.plain))
@@ -62,10 +61,17 @@ def width(text: Text) -> float:
     return sum(stretches) + _SPACE * (len(stretches) - 1)
 
 
-def figures_and_marks(cells: Iterable[Text]) -> tuple[float, float]:
-    """The widths of a column's widest figure and of its widest mark."""
-    figures, marks = zip(("", ""), *map(figure_and_mark, cells), strict=True)
-    return max(map(width, figures)), max(map(width, marks))
+@lru_cache(maxsize=4096)
+def firm_width(text: Text) -> float:
+    """The width of the widest interval in `text`, which cannot break."""
+    match text:
+        case str():
+            return max(map(_width, filter(is_interval, split_words(text))), default=0)
+        case Strong():
+            return _BOLD * firm_width(text.text)
+        case tuple():
+            return max(map(firm_width, text), default=0)
+    return 0
 
 
 @lru_cache(maxsize=4096)

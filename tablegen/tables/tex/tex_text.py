@@ -5,7 +5,10 @@ import unicodedata
 from functools import cache, lru_cache
 
 from tablegen.tables.model import Math, Raw, Strong, Superscript, Text
-from tablegen.tables.text import one_line
+from tablegen.tables.shells import TEMPLATES
+from tablegen.tables.text import is_interval, one_line, split_words
+
+STAND_IN = r"\standin{"
 
 
 def _spelled(letter: str, tex: str) -> str:
@@ -16,7 +19,7 @@ def _spelled(letter: str, tex: str) -> str:
 
 
 def _from_t1(letter: str, tex: str) -> str:
-    return _spelled(letter, rf"{{\fontencoding{{T1}}\selectfont{tex}}}")
+    return _spelled(letter, f"{STAND_IN}{tex}}}")
 
 
 def _pairs(listed: str) -> dict[str, str]:
@@ -39,10 +42,8 @@ _MATH = _pairs(
 _TEXT = {
     **{c: f"${tex}$" for c, tex in _MATH.items()},
     **_pairs(
-        r"""&\& %\% #\# ${\char36} [{[} ]{]} *{*} –{--} —{---} ‐- ‑- ‘{`} ’{'} “{``} ”{''}
-        …\ldots{} ß\ss{} æ\ae{} Æ\AE{} œ\oe{} Œ\OE{} ø\o{} Ø\O{} ı\i{} ¡{!`} ¿{?`}
-        £\pounds{} €\texteuro{} ¥\textyen{} ¢\textcent{} ©\textcopyright{} ®\textregistered{}
-        ™\texttrademark{} ‰\textperthousand{} ⁄/"""
+        r"""&\& %\% #\# ${\char36} [{[} ]{]} *{*} –-- —--- ‐- ‑- ‘{`} ’{'} “{``} ”{''}
+        …\ldots{} ß\ss{} æ\ae{} Æ\AE{} œ\oe{} Œ\OE{} ø\o{} Ø\O{} ı\i{} ¡{!`} ¿{?`} ⁄/"""
     ),
     # The default text font has none of these as a character of its own.
     **{c: rf"\texttt{{\char{ord(c)}}}" for c in '_~^"'},
@@ -51,7 +52,9 @@ _TEXT = {
         c: _from_t1(c, tex)
         for c, tex in _pairs(
             r"""þ\th Þ\TH ð\dh Ð\DH đ\dj Đ\DJ ŋ\ng Ŋ\NG «\guillemotleft »\guillemotright
-            „\quotedblbase ‚\quotesinglbase ‹\guilsinglleft ›\guilsinglright"""
+            „\quotedblbase ‚\quotesinglbase ‹\guilsinglleft ›\guilsinglright
+            £\textsterling €\texteuro ¥\textyen ¢\textcent ©\textcopyright ®\textregistered
+            ™\texttrademark ‰\textperthousand"""
         ).items()
     },
     **{c: _spelled(c, tex) for c, tex in _pairs(r"ł\l Ł\L").items()},
@@ -80,12 +83,12 @@ _FOREIGN = re.compile(r"\\anyscript\{(\d+)\}")
 
 
 @lru_cache(maxsize=4096)
-def inline(text: Text, longest: int = 20) -> str:
-    """`text` in LaTeX. A word of more than `longest` letters may break at the end of a line."""
+def inline(text: Text, longest: int | None = 20) -> str:
+    """`text` in LaTeX. A word of more than `longest` letters may break; None is for one line."""
     match text:
         case str():
-            words = unicodedata.normalize("NFC", one_line(text)).split(" ")
-            written = " ".join(_word(word, len(word) > longest) for word in words)
+            words = split_words(unicodedata.normalize("NFC", text))
+            written = " ".join(_kept(word, longest) for word in words)
             return _LEFTWARD_PHRASE.sub(lambda m: _NEXT_WORD.sub(" ", m[0]), written)
         case Math():
             return f"${text.tex}$"
@@ -93,15 +96,25 @@ def inline(text: Text, longest: int = 20) -> str:
             return f"{{{one_line(text.text)}}}"
         case Strong(boxed=True):
             # The frame takes no room, so the column stays in line.
-            framed = rf"\smash{{\fbox{{{inline(text.text)}}}}}"
+            framed = rf"\smash{{\fbox{{{inline(text.text, None)}}}}}"
             return rf"{{\fboxsep=1.3pt\kern-1.7pt{framed}\kern-1.7pt}}"
         case Strong():
             return rf"\textbf{{{inline(text.text, longest)}}}"
         case Superscript():
-            # \textsuperscript would fall below 8 pt.
-            small = rf"\fontsize{{8}}{{8}}\selectfont {inline(text.text)}"
-            return rf"\raisebox{{.6ex}}[0pt]{{{small}}}"
-    return "".join(inline(part, longest) for part in text)
+            return rf"\textsuperscript{{{inline(text.text, None)}}}"
+    return _joined([inline(part, longest) for part in text])
+
+
+def definitions(source: str) -> str:
+    """Those of our own commands that `source` uses."""
+    used = (name for name in ("standin", "anyscript") if f"\\{name}{{" in source)
+    return "".join((TEMPLATES / f"{name}.tex").read_text(encoding="utf-8") for name in used)
+
+
+def portable(source: str) -> str:
+    """`source` without our own commands."""
+    source = source.replace(STAND_IN, r"{\fontencoding{T1}\fontfamily{lmr}\selectfont")
+    return re.sub(r"\\anyscript\{\d+\}\{\w+\}\{\w+\}", "", source)
 
 
 def beyond_pdflatex(source: str) -> str | None:
@@ -110,6 +123,14 @@ def beyond_pdflatex(source: str) -> str | None:
         return None
     character = chr(int(found[1]))
     return f"{character} (U+{ord(character):04X}, {unicodedata.name(character, 'unnamed')})"
+
+
+def _kept(word: str, longest: int | None) -> str:
+    if longest is None:
+        return _word(word, False)
+    if is_interval(word):
+        return rf"\mbox{{{_word(word, False)}}}"
+    return _word(word, len(word) > longest)
 
 
 def _word(word: str, breakable: bool) -> str:
@@ -133,8 +154,14 @@ def _word(word: str, breakable: bool) -> str:
     if breakable:
         joints = {_letter(c) for c in "_-/.,:;=+"}
         parts[:-1] = [rf"{p}\penalty{50 if p in joints else 900}{{}}" for p in parts[:-1]]
+    return _joined(parts)
+
+
+def _joined(parts: list[str]) -> str:
+    """With no ligature across a joint."""
+    parts = [part for part in parts if part]
     return "".join(
-        part + "{}" * (part == after and part in ("-", "'", ","))
+        part + "{}" * (part[-1] == after[:1] and part[-1] in "-',")
         for part, after in zip(parts, [*parts[1:], ""], strict=False)
     )
 

@@ -1,8 +1,9 @@
-"""The critical values of a rule for two rates, in the layouts `blocks`, `pairs` and `equal`."""
+"""The critical values of a rule for two rates, in each of its layouts."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, product
+from math import isqrt
 from typing import TYPE_CHECKING
 
 from tablegen.basics.errors import InputError, choose
@@ -11,12 +12,14 @@ from tablegen.tables.limits import check_cells
 from tablegen.tables.model import Block, Strong, Table, Text
 from tablegen.tables.prose import NONE, math, prose, sizes_text
 from tablegen.two_rates.results import wording
+from tablegen.two_rates.results.lead_layout import LeadSheet
 from tablegen.two_rates.results.wording import size_text
 
 if TYPE_CHECKING:
     from tablegen.two_rates.regions import Regions
 
-LAYOUTS = ("blocks", "pairs", "equal")
+EQUAL_LAYOUTS = ("equal", "lead")  # for n_a = n_b only
+LAYOUTS = ("blocks", "pairs", *EQUAL_LAYOUTS)
 
 Pair = tuple[int, int]
 Entries = dict[Pair, list[int]]  # for each (n_a, n_b), the largest b by a
@@ -32,43 +35,53 @@ def check_printable(n_a: Sequence[int], n_b: Sequence[int], layout: str) -> None
             check_cells(3 * min(len(n_b) * sum(n_a), len(n_a) * sum(n_b)))
         case "equal":
             check_cells(len(n_a) * (max(n_a) + 2))
+        case "lead":
+            check_cells(len(n_a) * (2 * isqrt(max(n_a)) + 2))
 
 
 def critical_table(regions: "Regions", layout: str, size: bool) -> Table:
     """A table that explains itself. A rule that does not hold its level always shows sizes."""
     layout = choose(layout, LAYOUTS, "layout")
+    asked_size = size and regions.rule.holds_level
     size = size or not regions.rule.holds_level
-    n_a, n_b = regions.n_a, regions.n_b
-    if layout == "equal":
+    n_a, n_b, equal = regions.n_a, regions.n_b, layout in EQUAL_LAYOUTS
+    if equal:
         n_a = n_b = tuple(sorted(set(n_a) & set(n_b)))
         if not n_a:
-            raise InputError("The layout equal needs a size that is in both n_a and n_b.")
+            raise InputError(f"The layout {layout} needs a size that is in both n_a and n_b.")
     check_printable(n_a, n_b, layout)
-    pairs = [(n, n) for n in n_a] if layout == "equal" else list(product(n_a, n_b))
-    entries = {pair: regions.b_max(*pair).tolist() for pair in pairs}
-    if layout == "pairs":
-        # Corners can only describe a staircase; what is left over joins the holes.
-        entries = {pair: [*accumulate(row[::-1], min)][::-1] for pair, row in entries.items()}
+    pairs = [(n, n) for n in n_a] if equal else list(product(n_a, n_b))
     true_sizes = {pair: size_text(regions, *pair) for pair in pairs if size}
-    sheet = _Sheet(regions, entries, _example(entries), true_sizes)
-    blocks = {"blocks": sheet.blocks, "pairs": sheet.pairs, "equal": sheet.equal}[layout]()
+    sheet: LeadSheet | _Sheet
+    if layout == "lead":
+        sheet = LeadSheet(regions, n_a, list(true_sizes.values()))
+    else:
+        sheet = _Sheet(regions, layout, pairs, true_sizes)
 
-    if layout == "equal":
+    sentences = [sheet.reading(), sheet.worked(), wording.direction(regions, n_a == n_b)]
+    if size:
+        where = "Each cell ends with" if layout == "pairs" else "The column “size” is"
+        sentences.append(wording.about_sizes(regions, true_sizes.values(), where))
+    notes = []
+    if further := "; ".join(sheet.further()):
+        lead = f"{wording.verdict(regions)} also in these outcomes, beyond the entries"
+        notes.append(prose(f"{lead}: {further}."))
+    if equal:
         sizes = sizes_text("n_a = n_b", n_a)
     elif n_a == n_b:
         sizes = sizes_text("n_a, n_b", n_a)
     else:
         sizes = f"{sizes_text('n_a', n_a)}, {sizes_text('n_b', n_b)}"
     name = wording.naming(regions)
-    inner = "equal sizes" if layout == "equal" else sizes_text("n_b", n_b)
-    level = decimal_text(regions.alpha)
-    side = wording.side_name(regions.alternative)
+    inner = "equal sizes" if equal else sizes_text("n_b", n_b)
+    slug = [regions.rule.name, wording.side_name(regions.alternative), decimal_text(regions.alpha)]
     return Table(
         title=prose(f"Critical values of {name}, for {sizes}"),
-        blocks=blocks,
-        caption=prose(sheet.caption(layout)),
-        notes=sheet.holes(),
-        label="-".join([regions.rule.name, side, level, layout, *_slugs(n_a, n_b)]),
+        blocks=sheet.blocks(),
+        caption=prose(" ".join(sentences)),
+        notes=tuple(notes),
+        label="-".join([*slug, layout, *_slugs(n_a, n_b), *["size"] * asked_size]),
+        label_is_whole=True,
         head=prose(f"{name[0].upper()}{name[1:]}; {inner}"),
     )
 
@@ -99,30 +112,41 @@ def _example(entries: Entries) -> _Example:
     return _Example(n_a, n_b, a, row[a])
 
 
-@dataclass(frozen=True)
 class _Sheet:
-    regions: "Regions"
-    entries: Entries
-    example: _Example
-    sizes: dict[Pair, str]  # empty when true sizes are not shown
+    """The layouts whose entries are the greatest b."""
+
+    def __init__(
+        self, regions: "Regions", layout: str, pairs: list[Pair], sizes: dict[Pair, str]
+    ) -> None:
+        """`sizes` is empty when true sizes are not shown."""
+        self.regions, self.layout, self.sizes = regions, layout, sizes
+        self.entries: Entries = {pair: regions.b_max(*pair).tolist() for pair in pairs}
+        if layout == "pairs":
+            # Corners can only describe a staircase; what is left over joins the holes.
+            for row in self.entries.values():
+                row[::-1] = accumulate(row[::-1], min)
+        self.example = _example(self.entries)
 
     def blocks(self) -> tuple[Block, ...]:
+        return {"blocks": self._blocks, "pairs": self._pairs, "equal": self._equal}[self.layout]()
+
+    def _blocks(self) -> tuple[Block, ...]:
         n_b = self.regions.n_b
         return tuple(
             self._grid("n_b", n_a, [(n_a, n) for n in n_b], math(f"n_a = {n_a}"))
             for n_a in self.regions.n_a
         )
 
-    def equal(self) -> tuple[Block, ...]:
+    def _equal(self) -> tuple[Block, ...]:
         block = self._grid("n", max(self.entries)[0], list(self.entries), "")
         if not self.sizes:
             return (block,)
         # The rows are ragged, so the size goes on the left, where the eye can follow it.
         header, *rows = ((row[0], row[-1], *row[1:-1]) for row in (block.header, *block.rows))
         header = (math("n"), header[1], math("a = 1"), *header[3:])
-        return (replace(block, header=header, rows=tuple(rows), stub=2, tail=0),)
+        return (replace(block, header=header, rows=tuple(rows), stub=2, tail=0, implied=""),)
 
-    def pairs(self) -> tuple[Block, ...]:
+    def _pairs(self) -> tuple[Block, ...]:
         n_a, n_b = self.regions.n_a, self.regions.n_b
         header: tuple[Text, ...] = (math("n_a \\ n_b"), *map(str, n_b))
         rows = tuple((str(m), *(self._corners(m, n) for n in n_b)) for m in n_a)
@@ -140,7 +164,9 @@ class _Sheet:
             rows.append((str(n_b), *cells, *[""] * (last_a - n_a), *size))
         tail = ["size"] if self.sizes else []
         header: tuple[Text, ...] = (math(f"{key} \\ a"), *map(str, range(1, last_a + 1)), *tail)
-        return Block(header, tuple(rows), title, tail=len(tail), keyed=True, key=math(key))
+        return Block(
+            header, tuple(rows), title, tail=len(tail), keyed=True, key=math(key), implied=NONE
+        )
 
     def _corners(self, n_a: int, n_b: int) -> Text:
         row = self.entries[n_a, n_b]
@@ -153,45 +179,37 @@ class _Sheet:
         before, marked, after = cell.partition(corners[self.example.entry])
         return (before, Strong(marked, boxed=True), after)
 
-    def caption(self, layout: str) -> str:
-        regions = self.regions
-        verdict = wording.verdict(regions)
+    def reading(self) -> str:
+        verdict = wording.verdict(self.regions)
         counts = "A has $a$ successes in $n_a$ runs and B has $b$ in $n_b$."
-        rule = f"{verdict} if $b$ is at most the entry; a dash means never."
-        match layout:
+        rule = f"{verdict} if $b$ is at most the entry; a dash, or no column, means never."
+        match self.layout:
             case "blocks":
-                reading = f"{counts} Find block $n_a$, row $n_b$ and column $a$. {rule}"
+                return f"{counts} Find block $n_a$, row $n_b$ and column $a$. {rule}"
             case "equal":
-                reading = (
+                return (
                     "A has $a$ successes and B has $b$, in $n$ runs each. "
                     f"Find row $n$ and column $a$. {rule}"
                 )
-            case _:
-                reading = (
-                    f"{counts} Find row $n_a$ and column $n_b$. {verdict} if the cell has a pair "
-                    "$(x, y)$ with $a ≥ x$ and $b ≤ y$; a dash means never."
-                )
-        sentences = [reading, self._worked(layout), wording.direction(regions)]
-        if self.sizes:
-            where = "Each cell ends with" if layout == "pairs" else "The column “size” is"
-            sentences.append(wording.about_sizes(regions, self.sizes.values(), where))
-        return " ".join(sentences)
+        return (
+            f"{counts} Find row $n_a$ and column $n_b$. {verdict} if the cell has a pair "
+            "$(x, y)$ with $a ≥ x$ and $b ≤ y$; a dash means never."
+        )
 
-    def _worked(self, layout: str) -> str:
+    def worked(self) -> str:
         n_a, n_b, a, entry = vars(self.example).values()
         b = max(entry - 1, 0)
         start = f"Example (marked): for {a}/{n_a} against {b}/{n_b} the"
         if entry < 0:
             return f"{start} entry is a dash, as is every other: these samples are too small."
-        if layout == "pairs":
+        if self.layout == "pairs":
             x = self.entries[n_a, n_b].index(entry)
             found = f"cell has ({x},{entry}), and ${a} ≥ {x}$ and ${b} ≤ {entry}$"
         else:
             found = f"entry is {entry}, and ${b} ≤ {entry}$"
-        holds = self.regions.rule.holds_level
-        return f"{start} {found}, so {'A is significantly better' if holds else 'A wins'}."
+        return f"{start} {found}, so {wording.conclusion(self.regions)}."
 
-    def holes(self) -> tuple[Text, ...]:
+    def further(self) -> list[str]:
         """The outcomes that are rejected although the cells do not say so."""
         outcomes = []
         for (n_a, n_b), shown in self.entries.items():
@@ -201,7 +219,4 @@ class _Sheet:
                     (a, b) for a, top in enumerate(row) for b in range(shown[a] + 1, top + 1)
                 ]
             outcomes += [f"{a}/{n_a} against {b}/{n_b}" for a, b in sorted(further)]
-        if not outcomes:
-            return ()
-        lead = f"{wording.verdict(self.regions)} also in these outcomes, beyond the entries"
-        return (prose(f"{lead}: {'; '.join(outcomes)}."),)
+        return outcomes

@@ -29,7 +29,12 @@ from tablegen.two_rates.results.critical_csv import (
     critical_columns,
     critical_lines,
 )
-from tablegen.two_rates.results.critical_layout import LAYOUTS, check_printable, critical_table
+from tablegen.two_rates.results.critical_layout import (
+    EQUAL_LAYOUTS,
+    LAYOUTS,
+    check_printable,
+    critical_table,
+)
 from tablegen.two_rates.rule import RuleName
 
 
@@ -84,9 +89,9 @@ class CriticalValues(Result):
 
     def tables(self) -> tuple[Table, ...]:
         request, layout = self._request, self._layout
-        if request.equal and layout != "equal":
-            raise InputError(f"A table of equal sizes has only the layout equal, not {layout}.")
-        if request.equal or layout != "equal":
+        if request.equal and layout not in EQUAL_LAYOUTS:
+            raise InputError(f"Equal sizes have the layouts equal and lead, not {layout}.")
+        if request.equal or layout not in EQUAL_LAYOUTS:
             check_printable(request.n_a * len(request.alphas), request.n_b, layout)
         return tuple(critical_table(regions, layout, self._size) for regions in self._all())
 

@@ -38,7 +38,14 @@ def verdict(regions: "Regions") -> str:
     return f"A beats B by the criterion {criterion(regions)}"
 
 
-def direction(regions: "Regions") -> str:
+def conclusion(regions: "Regions") -> str:
+    return "A is significantly better" if regions.rule.holds_level else "A wins"
+
+
+def direction(regions: "Regions", both_orders: bool) -> str:
+    """`both_orders` if the table holds (n_b, n_a) wherever it holds (n_a, n_b)."""
+    if regions.alternative == "two-sided" and both_orders:
+        return "The table is two-sided, so call the leader A: the method with the higher rate."
     if regions.alternative == "two-sided":
         return (
             "Where B is ahead, look up the failures, $n_a − a$ and $n_b − b$, "
