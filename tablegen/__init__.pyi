@@ -18,6 +18,7 @@ from tablegen.planning.results.plan import Plan as Plan
 from tablegen.planning.results.plan import plan as plan
 from tablegen.planning.results.runs_table import RunsTable as RunsTable
 from tablegen.planning.results.runs_table import runs_table as runs_table
+from tablegen.publish.citations import cite as cite
 from tablegen.reports.results.report import report as report
 from tablegen.stopping.results.stopping_plan import StoppingPlan as StoppingPlan
 from tablegen.stopping.results.stopping_table import StoppingTable as StoppingTable

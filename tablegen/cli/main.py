@@ -24,6 +24,7 @@ _COMMANDS = {
     "rate": "one_rate:rate",
     "means": "means:means",
     "plot": "plot:plot",
+    "cite": "cite:cite",
     "build": "build:build",
 }
 
