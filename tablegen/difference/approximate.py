@@ -6,7 +6,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from tablegen.difference.limits import last_below_zero
+from tablegen.difference.crossings import last_below_zero
 from tablegen.difference.lines import DIFFERENCES, RIGHT_ANGLE, Lines
 from tablegen.difference.orders import statistic
 from tablegen.two_rates.kernels.statistics import MINUS_Z
@@ -17,10 +17,10 @@ def score_limit(seen: Outcome, lines: Lines, alpha: Fraction) -> float:
     """Where the score is the normal law's critical value (Mee; for a ratio, Koopman)."""
     critical = NormalDist().inv_cdf(float(alpha))
 
-    def excess(angle: float) -> float:
-        return asinh(statistic(MINUS_Z, *seen, lines.line(angle)) - critical)
+    def excess(_: None, angle: float) -> float:
+        return asinh(statistic(MINUS_Z, seen[:], lines.line(angle)) - critical)
 
-    return lines.value(last_below_zero(excess, -RIGHT_ANGLE, RIGHT_ANGLE))
+    return lines.value(last_below_zero(excess, None, -RIGHT_ANGLE, RIGHT_ANGLE))
 
 
 def newcombe_limit(seen: Outcome, alpha: Fraction) -> float:

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from math import inf
 from typing import Literal, NamedTuple, get_args
 
 from tablegen.basics.errors import InputError, choose, option
+from tablegen.basics.work import interruptible
 from tablegen.difference.approximate import newcombe_limit, score_limit
-from tablegen.difference.limits import LowerLimit
+from tablegen.difference.limits import lower_limits
 from tablegen.difference.lines import DIFFERENCES, RATIOS, Lines
 from tablegen.difference.margin import MarginRule
 from tablegen.numerics.noncentral import odds_ratio
@@ -20,6 +22,7 @@ SCALES: tuple[Scale, ...] = get_args(Scale)
 METHODS: tuple[IntervalMethod, ...] = get_args(IntervalMethod)
 # Runs a side. Past them, the interval is the approximate one by the score.
 MOST_RUNS = {"exact": 20_000, "chan-zhang": 2_000}
+_MANY_RUNS = 5_000
 
 
 class Interval(NamedTuple):
@@ -43,7 +46,7 @@ class IntervalRecipe:
     method: IntervalMethod = "exact"
     margin: MarginRule | None = None  # a test that the exact interval must agree with
 
-    @property
+    @cached_property
     def tail(self) -> Fraction:
         """The chance that is left beyond a limit."""
         return self.alpha / 2 if self.alternative == "two-sided" else self.alpha
@@ -64,11 +67,12 @@ class IntervalRecipe:
     def _lower(self, seen: Outcome, lines: Lines, method: str) -> float:
         if lines.ratio and not seen.a:
             return 0.0
-        exact = LowerLimit(seen, lines, self.tail)
-        if method == "exact":
-            limit = exact.by_max_s(self.margin)
-        elif method == "chan-zhang":
-            limit = exact.by_score()
+        if method in MOST_RUNS:
+            # An outcome and its mirror image have the same difference, and get the same limit.
+            a, n_a, b, n_b = seen if lines.ratio else seen.canonical()
+            limits = lower_limits(n_a, n_b, lines, self.tail, self.margin)
+            search = limits.by_max_s if method == "exact" else limits.by_score
+            limit = interruptible(lambda: search(a, b), long=n_a + n_b > _MANY_RUNS)
         elif method == "score":
             limit = score_limit(seen, lines, self.tail)
         else:

@@ -2,7 +2,7 @@
 
 f is a polynomial of degree N = n_a + n_b with no negative Bernstein coefficient. So its fourth
 derivative is bounded by its own supremum (docs/method.md), and that bounds the error of a cubic
-between two points. Only `_chance` needs floats; the rest also runs on numbers of higher precision.
+between two points. Only `chance` needs floats; the rest also runs on numbers of higher precision.
 """
 
 from collections.abc import Callable
@@ -64,7 +64,7 @@ def _likely(n: int, p: float, q: float, depth: float) -> tuple[int, int]:
 
 
 @inner
-def _chance(model: tuple[np.ndarray, int, Line, float], t: float) -> tuple[float, float]:
+def chance(model: tuple[np.ndarray, int, Line, float], t: float) -> tuple[float, float]:
     """f(t) and its slope, in units of exp(`log_unit`)."""
     b_max, n_b, line, log_unit = model
     p_a, q_a, p_b, q_b = rates = rates_at(line, t, INSET)
@@ -80,26 +80,27 @@ def _chance(model: tuple[np.ndarray, int, Line, float], t: float) -> tuple[float
 
 @inner
 def _highest(
-    chance: Callable[[Any, float], tuple[float, float]],
+    f: Callable[[Any, float], tuple[float, float]],
     model: Any,
     n: int,
     levels: tuple[float, float],
     tolerance: float,
     nodes: np.ndarray,
-) -> float:
-    """The greater of the floor and a value that f reaches.
+) -> tuple[float, float]:
+    """The greater of the floor and a value that f reaches, and roughly where.
 
     With `levels` = (floor, ceiling): either that is over the ceiling, or f is nowhere over
     (1 + tolerance) times it. `nodes` is room for first_pieces + DEPTH rows of three.
     """
-    (best, ceiling), top = levels, first_pieces(n)
+    (best, ceiling), top, where = levels, first_pieces(n), 0 * levels[0]
     for i in range(top + 1):
         u = (0 * best + i) / top
         nodes[i, 0] = t = u * u * (3 - 2 * u)
-        nodes[i, 1], nodes[i, 2] = chance(model, t)
-        best = max(best, nodes[i, 1])
-        if best > ceiling:
-            return best
+        nodes[i, 1], nodes[i, 2] = f(model, t)
+        if nodes[i, 1] > best:
+            best, where = nodes[i, 1], t
+            if best > ceiling:
+                return best, where
     while top > 0 and best <= ceiling:
         left, right = nodes[top - 1, 0], nodes[top, 0]
         width = right - left
@@ -107,45 +108,51 @@ def _highest(
         # The cubic is within `error` times the supremum.
         error = 11.2 / 384 * (n * width * width / spread) ** 2
         ends = nodes[top - 1, 1], nodes[top - 1, 2] * width, nodes[top, 1], nodes[top, 2] * width
-        peak = best * cubic_peak(ends[0] / best, ends[1] / best, ends[2] / best, ends[3] / best)[0]
-        best = max(best, peak / (1 + error))
+        peak, share = cubic_peak(ends[0] / best, ends[1] / best, ends[2] / best, ends[3] / best)
+        peak *= best
+        if peak > best * (1 + error):
+            best, where = peak / (1 + error), left + share * width
         if peak >= (best + best * tolerance) * (1 - error):
             for field in range(3):
                 nodes[top + 1, field] = nodes[top, field]
             nodes[top, 0] = t = (left + right) / 2
-            nodes[top, 1], nodes[top, 2] = chance(model, t)
-            best, top = max(best, nodes[top, 1]), top + 1
+            nodes[top, 1], nodes[top, 2] = f(model, t)
+            top += 1
         else:
             top -= 1
-    return best
+    return best, where
 
 
 @kernel
-def log_size(b_max: np.ndarray, n_b: int, line: Line, floor: float, ceiling: float) -> float:
-    """log of the size, where that lies between `floor` and `ceiling`, and else the nearer one."""
+def highest_point(
+    b_max: np.ndarray, n_b: int, line: Line, floor: float, ceiling: float
+) -> tuple[float, float]:
+    """log of the size, kept between `floor` and `ceiling`, and roughly where f reaches that."""
     n = len(b_max) - 1 + n_b
     nodes = np.empty((first_pieces(n) + DEPTH, 3))
     while True:
         # Where f is flat at 1, nothing is gained by proving that to the last digit.
         most = exp(min(min(ceiling, -TOLERANCE) - floor, _LOG_MOST_UNITS))
-        units = _highest(_chance, (b_max, n_b, line, floor), n, (1.0, most), TOLERANCE, nodes)
+        units, t = _highest(chance, (b_max, n_b, line, floor), n, (1.0, most), TOLERANCE, nodes)
         floor += log(units)
         if floor >= min(ceiling, -TOLERANCE):
-            return ceiling
+            return ceiling, t
         if log(units) < _LOG_MOST_UNITS:
-            return floor
+            return floor, t
+        # Start again a little lower, so that the peak is seen to rise above the floor.
+        floor -= 1
 
 
 def holds_level(b_max: np.ndarray, n_b: int, margin: Fraction, alpha: Fraction) -> bool:
     """Whether the size is at most α where A is worse by the margin, however close the two are."""
     floor, ceiling = log(alpha) - CLOSE, log(alpha) + CLOSE
-    found = log_size(b_max, n_b, margin_line(margin), floor, ceiling)
+    found, _ = highest_point(b_max, n_b, margin_line(margin), floor, ceiling)
     if not floor < found < ceiling:
         return found <= floor
     mp, n_a, staircase = precise.context(), len(b_max) - 1, b_max.tolist()
     line, first = margin_line(margin, mp.convert), int(np.argmax(b_max >= 0))
 
-    def chance(_: None, t: float) -> tuple[float, float]:
+    def precise_chance(_: None, t: float) -> tuple[float, float]:
         p_a, q_a, _p_b, q_b = rates = rates_at(line, t, mp.eps)
         term = mp.binomial(n_a, first) * p_a**first * q_a ** (n_a - first) * q_b**n_b
         return _walk(staircase, n_b, line, rates, (first, n_a, 0, n_b), term, 0.0, (0, mp.inf))
@@ -153,4 +160,5 @@ def holds_level(b_max: np.ndarray, n_b: int, margin: Fraction, alpha: Fraction) 
     tolerance = mp.mpf(10) ** -45
     level = mp.convert(alpha) * (1 + tolerance)
     nodes = np.empty((first_pieces(n_a + n_b) + DEPTH, 3), object)
-    return _highest(chance, None, n_a + n_b, (level, level), tolerance / 1000, nodes) <= level
+    size, _ = _highest(precise_chance, None, n_a + n_b, (level, level), tolerance / 1000, nodes)
+    return size <= level

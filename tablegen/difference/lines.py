@@ -22,6 +22,13 @@ INSET = 1e-25
 
 
 @inner
+def line_at(ratio: bool, angle: float) -> Line:
+    gap, rest = sin(angle) ** 2, cos(angle) ** 2
+    behind, ahead = (0.0, rest, gap), (0.0, 1.0, 0.0) if ratio else (gap, rest, 0.0)
+    return behind + ahead if angle < 0 else ahead + behind
+
+
+@inner
 def rates_at(line: Line, t: float, inset: float) -> tuple[float, float, float, float]:
     """p_a, 1 − p_a, p_b and 1 − p_b, a share t of the way along."""
     gone, left = max(t, inset), max(1 - t, inset)
@@ -40,12 +47,7 @@ class Lines:
     ratio: bool
 
     def line(self, angle: float) -> Line:
-        gap, rest = sin(angle) ** 2, cos(angle) ** 2
-        if self.ratio:
-            behind, ahead = (0.0, rest, gap), (0.0, 1.0, 0.0)
-        else:
-            behind, ahead = (0.0, rest, gap), (gap, rest, 0.0)
-        return behind + ahead if angle < 0 else ahead + behind
+        return line_at(self.ratio, angle)
 
     def value(self, angle: float) -> float:
         """The difference or the ratio along the line."""

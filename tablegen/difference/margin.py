@@ -14,7 +14,7 @@ import numpy as np
 from tablegen.basics.errors import InputError, option
 from tablegen.basics.inputs import Number, decimal_text, parse_proportion
 from tablegen.basics.significance import Power, SignificanceTest
-from tablegen.difference.line_size import holds_level, log_size
+from tablegen.difference.line_size import highest_point, holds_level
 from tablegen.difference.lines import Line, margin_line, rates_at
 from tablegen.difference.orders import as_extreme, likeliest, statistic, statistics, tie_width
 from tablegen.two_rates.kernels.statistics import MAX_S, MINUS_Z
@@ -112,8 +112,8 @@ class MarginRule(Rule):
 
     def _log_pvalue(self, seen: Outcome) -> float:
         # The outcomes as extreme include the corner whose greatest chance is max S.
-        floor = statistic(MAX_S, *seen, self.line)
-        return log_size(self._as_extreme(seen), seen.n_b, self.line, floor, 0.0)
+        floor = statistic(MAX_S, seen[:], self.line)
+        return highest_point(self._as_extreme(seen), seen.n_b, self.line, floor, 0.0)[0]
 
     def _last_within(
         self, a: np.ndarray, n_a: np.ndarray | int, n_b: np.ndarray | int
@@ -144,7 +144,7 @@ class MarginRule(Rule):
         return np.minimum(b_max, self._last_within(np.arange(n_a + 1), n_a, n_b))
 
     def _as_extreme(self, seen: Outcome) -> np.ndarray:
-        value = statistic(self.kind, *seen, self.line)
+        value = statistic(self.kind, seen[:], self.line)
         return as_extreme(self.kind, seen.n_a, seen.n_b, self.line, value)
 
     def _bracket(self, n_a: int, n_b: int, alpha: Fraction) -> tuple[np.ndarray, np.ndarray]:

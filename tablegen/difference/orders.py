@@ -98,9 +98,8 @@ def tie_width(kind: int, value: float) -> float:
 
 
 @kernel
-def statistic(kind: int, a: int, n_a: int, b: int, n_b: int, line: Line) -> float:
+def statistic(kind: int, cell: Cell, line: Line) -> float:
     """log max S, or minus the score."""
-    cell = (a, n_a, b, n_b)
     return _climb(kind, cell, line, _first_guess(cell, line), inf)[0]
 
 
@@ -114,7 +113,7 @@ def statistics(kind: int, cells: np.ndarray, line: Line) -> np.ndarray:
     """`statistic` for each row (a, n_a, b, n_b)."""
     values = np.empty(len(cells))
     for i in range(len(cells)):
-        values[i] = statistic(kind, cells[i, 0], cells[i, 1], cells[i, 2], cells[i, 3], line)
+        values[i] = statistic(kind, (cells[i, 0], cells[i, 1], cells[i, 2], cells[i, 3]), line)
     return values
 
 

@@ -13,7 +13,7 @@ from scipy import optimize, stats
 
 from tablegen import InputError
 from tablegen.difference import orders
-from tablegen.difference.line_size import log_size
+from tablegen.difference.line_size import highest_point
 from tablegen.difference.lines import DIFFERENCES, RATIOS
 from tablegen.difference.margin import ORDERS, MarginRule, parse_margin
 from tablegen.two_rates.outcomes import Outcome, as_cells
@@ -86,10 +86,12 @@ def test_statistics_make_staircases_and_rise_with_the_angle(kind, lines, n_a, n_
 def test_equal_rates_give_the_rule_itself(rule):
     line = DIFFERENCES.line(0.0)
     for seen in outcomes(12, 12) + outcomes(4, 21):
-        value = orders.statistic(KINDS[rule], *seen, line)
+        value = orders.statistic(KINDS[rule], seen[:], line)
         region = orders.as_extreme(KINDS[rule], seen.n_a, seen.n_b, line, value)
         expected = RULES[rule].log_pvalues(seen.row(), "greater")[0]
-        assert log_size(region, seen.n_b, line, -50.0, 0.0) == pytest.approx(expected, abs=1e-9)
+        assert highest_point(region, seen.n_b, line, -50.0, 0.0)[0] == pytest.approx(
+            expected, abs=1e-9
+        )
 
 
 @settings(max_examples=40)
@@ -99,7 +101,7 @@ def test_the_size_of_any_staircase(data, n_a, n_b, angle, ratio):
     b_max, lines = np.sort(data.draw(steps)), RATIOS if ratio else DIFFERENCES
     line = (naive.ratio_line if ratio else naive.difference_line)(lines.value(angle))
     expected = naive.size(np.arange(n_b + 1) <= b_max[:, None], line)
-    found = exp(log_size(b_max, n_b, lines.line(angle), -700.0, 0.0))
+    found = exp(highest_point(b_max, n_b, lines.line(angle), -700.0, 0.0)[0])
     assert found == pytest.approx(expected, rel=1e-8, abs=1e-300)
 
 
