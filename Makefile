@@ -7,7 +7,7 @@ VERDICTS ?= 100
 VALUES ?= 30
 
 # Sets of tables that take no options; each has a folder in OUT.
-SETS := optimal stopping
+SETS := difference optimal stopping
 
 WINDOWS := $(filter Windows_NT,$(OS))
 PYTHON ?= $(if $(WINDOWS),python,python3)

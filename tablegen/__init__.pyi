@@ -4,6 +4,8 @@ from tablegen.basics.errors import InputError as InputError
 from tablegen.comparison.results.compare import compare as compare
 from tablegen.comparison.results.compare import compare_paired as compare_paired
 from tablegen.comparison.results.comparison import Comparison as Comparison
+from tablegen.difference.results.difference_table import DifferenceTable as DifferenceTable
+from tablegen.difference.results.difference_table import difference_table as difference_table
 from tablegen.one_rate.results.binomial_table import BinomialTable as BinomialTable
 from tablegen.one_rate.results.binomial_table import binomial_table as binomial_table
 from tablegen.one_rate.results.efficiency import Efficiency as Efficiency

@@ -9,6 +9,7 @@ from tablegen.cli.options import alphas_option, option, size_options
 
 # Sets of tables that take no options. `write(folder)` in tablegen/publish/NAME.py makes each.
 _SETS = {
+    "difference": "The exact 95% interval for every outcome, for sizes up to 15 and 13.",
     "optimal": "The optimal regions at 5%, for sizes up to 15 and 13.",
     "stopping": "The stopping tables at 5%, for 20, 30, 50 and 100 runs.",
 }

@@ -17,6 +17,7 @@ _TABLES = {
     "mcnemar": "table_mcnemar:mcnemar",
     "mcnemar-midp": "table_mcnemar:mcnemar_midp",
     "stopping": "stopping:table",
+    "difference": "table_difference:difference",
     "runs": "plan:runs",
     "rules": "table_rules:rules",
     "binomial": "one_rate:binomial",

@@ -6,8 +6,10 @@ from functools import cached_property
 from math import inf
 from typing import Literal, NamedTuple, get_args
 
+import numpy as np
+
 from tablegen.basics.errors import InputError, choose, option
-from tablegen.basics.work import interruptible
+from tablegen.basics.work import in_threads, interruptible
 from tablegen.difference.approximate import newcombe_limit, score_limit
 from tablegen.difference.limits import lower_limits
 from tablegen.difference.lines import DIFFERENCES, RATIOS, Lines
@@ -72,12 +74,27 @@ class IntervalRecipe:
             a, n_a, b, n_b = seen if lines.ratio else seen.canonical()
             limits = lower_limits(n_a, n_b, lines, self.tail, self.margin)
             search = limits.by_max_s if method == "exact" else limits.by_score
-            limit = interruptible(lambda: search(a, b), long=n_a + n_b > _MANY_RUNS)
-        elif method == "score":
-            limit = score_limit(seen, lines, self.tail)
-        else:
-            limit = newcombe_limit(seen, self.tail)
-        return min(limit, lines.estimate(seen))
+            return interruptible(lambda: search(a, b), long=n_a + n_b > _MANY_RUNS)
+        if method == "score":
+            return min(score_limit(seen, lines, self.tail), lines.estimate(seen))
+        return newcombe_limit(seen, self.tail)
+
+
+def all_lower_limits(n_a: int, n_b: int, alpha: Fraction, threads: int) -> np.ndarray:
+    """Those of the default two-sided interval by [a, b], for n_a ≤ n_b."""
+    limits = lower_limits(n_a, n_b, DIFFERENCES, alpha / 2, None)
+
+    def row(a: int) -> list[float]:
+        # At equal sizes, the outcomes past a + b = n are mirror images.
+        return [limits.by_max_s(a, b) for b in range(n_b + 1 - a * (n_a == n_b))]
+
+    lower = np.empty((n_a + 1, n_b + 1))
+    rows = in_threads(row, range(n_a + 1), threads if lower.size > 1000 else 1, "Intervals")
+    for a, found in enumerate(rows):
+        lower[a, : len(found)] = found
+        if n_a == n_b:
+            lower[a:, n_b - a] = found[::-1]
+    return lower
 
 
 def parse_convention(scale: str, method: str, has_margin: bool) -> tuple[Scale, IntervalMethod]:

@@ -18,6 +18,7 @@ from tablegen.difference.margin import MarginRule
 from tablegen.difference.orders import as_extreme, statistic
 from tablegen.numerics.supremum import CLOSE
 from tablegen.two_rates.kernels.statistics import MINUS_Z
+from tablegen.two_rates.outcomes import Outcome
 from tablegen.two_rates.rules.calibrated import CALIBRATED
 from tablegen.two_rates.sweep import single_region
 from tablegen.two_rates.unconditional import UnconditionalRule
@@ -50,7 +51,7 @@ class LowerLimits:
     def by_max_s(self, a: int, b: int) -> float:
         """The limit that agrees with `calibrated` and, before that, with the test of a margin."""
         angle = next(found for found in self._crossings(a, b) if not isnan(found))
-        limit = self._lines.value(angle)
+        limit = self._limit(angle, a, b)
         # A p-value of exactly α puts the limit on the null value, and the verdict picks the side.
         for null in self._nulls:
             value = self._lines.value(0.0) - null.margin
@@ -71,9 +72,14 @@ class LowerLimits:
             region = as_extreme(MINUS_Z, n_a, n_b, lines.line(low), own)
             if exceeds(region, n_b, lines.ratio, high, self._level):
                 if high - low < RESOLUTION:
-                    return lines.value(low)
+                    return self._limit(low, a, b)
                 middle = (low + high) / 2
                 waiting += [(middle, high), (low, middle)]
+
+    def _limit(self, angle: float, a: int, b: int) -> float:
+        """An interval always holds its estimate, even at a level near one half."""
+        estimate = self._lines.estimate(Outcome(a, self._n_a, b, self._n_b))
+        return min(self._lines.value(angle), estimate)
 
     def _crossings(self, a: int, b: int) -> Iterator[float]:
         """That of each stretch of angles, in rising order.

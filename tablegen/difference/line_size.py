@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from tablegen.difference.lines import INSET, Line, margin_line, rates_at
-from tablegen.numerics.binomial import log_pmf
+from tablegen.numerics.binomial import quick_log_pmf
 from tablegen.numerics.jit import inner, kernel
 from tablegen.numerics.supremum import CLOSE, DEPTH, TOLERANCE, cubic_peak, first_pieces
 from tablegen.two_rates import precise
@@ -74,7 +74,9 @@ def chance(model: tuple[np.ndarray, int, Line, float], t: float) -> tuple[float,
         a += 1
     if a > last_a:
         return 0.0, 0.0
-    log_scale = log_pmf(a, len(b_max) - 1, p_a, q_a) + log_pmf(b, n_b, p_b, q_b) - log_unit
+    log_scale = (
+        quick_log_pmf(a, len(b_max) - 1, p_a, q_a) + quick_log_pmf(b, n_b, p_b, q_b) - log_unit
+    )
     return _walk(b_max, n_b, line, rates, (a, last_a, b, last_b), 1.0, log_scale, _RANGE)
 
 

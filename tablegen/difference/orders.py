@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from tablegen.difference.lines import INSET, Line, rates_at
-from tablegen.numerics.binomial import log_upper_tail
+from tablegen.numerics.binomial import quick_log_pmf, tail_from_term
 from tablegen.numerics.jit import inner, kernel
 from tablegen.two_rates.kernels.statistics import MAX_S, MINUS_Z, margin
 
@@ -22,8 +22,9 @@ def _log_s(cell: Cell, line: Line, t: float) -> tuple[float, float, float, float
     """log S; its slope as a rise less a fall; and how fast log(rise / fall) drops."""
     a, n_a, b, n_b = cell
     p_a, q_a, p_b, q_b = rates_at(line, t, INSET)
-    tail_a, share_a = log_upper_tail(a, n_a, p_a, q_a)
-    tail_b, share_b = log_upper_tail(n_b - b, n_b, q_b, p_b)
+    term_a, term_b = quick_log_pmf(a, n_a, p_a, q_a), quick_log_pmf(b, n_b, p_b, q_b)
+    tail_a, share_a = tail_from_term(float(a), float(n_a), p_a / q_a, term_a)
+    tail_b, share_b = tail_from_term(float(n_b - b), float(n_b), q_b / p_b, term_b)
     rise, fall = a * share_a / p_a, (n_b - b) * share_b / q_b
     closing = line[1] * (rise - (a - 1) / p_a + (n_a - a) / q_a)
     closing += line[4] * (fall - (n_b - b - 1) / q_b + b / p_b)

@@ -54,6 +54,14 @@ def log_pmf(k: float, n: float, p: float, q: float) -> float:
 
 
 @inner
+def quick_log_pmf(k: int, n: int, p: float, q: float) -> float:
+    """`log_pmf` for integers and 0 < p < 1, from the table where that serves."""
+    if n > TABULATED or k == 0 or k == n:
+        return log_pmf(float(k), float(n), p, q)
+    return log_choose(n, k) + k * log(p) + (n - k) * log(q)
+
+
+@inner
 def _beyond(k: float, n: float, odds: float) -> float:
     """P(X > k) / P(X = k), where the terms fall. Two terms share each division."""
     above, below = n - k, k + 1.0

@@ -23,6 +23,7 @@ COMMANDS = [
     "compare 30000/60000 29000/60000 --rule fisher",
     "compare 18/20 17/20 --margin 0.2 --all",
     "compare 7/9 0/6 --scale ratio --interval chan-zhang",
+    "table difference --na 4 --nb 3,4",
     "compare --paired 8 1",
     "plan 0.9 0.4",
     "table stopping --n 17",

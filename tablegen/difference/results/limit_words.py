@@ -6,6 +6,8 @@ from fractions import Fraction
 from functools import partial
 from math import floor, inf, isfinite, isnan, log10
 
+import numpy as np
+
 from tablegen.basics.digits import rounded_outwards
 from tablegen.basics.inputs import percent_text
 from tablegen.difference.intervals import Interval, Scale
@@ -53,31 +55,42 @@ def limits_text(
             return "infinity" if limit else "0"
         least = 3 if scale == "difference" else 2 - _exponent(limit)
         places = max(least, _places(interval) if limit < 10 else 0)
-        number, is_clear = _outwards(limit, places, up, _nulls(scale, margin))
-        number = number.scaleb(2 * (scale == "difference"))
-        sign = "+" if number and scale == "difference" else ""
-        if is_clear:
-            return f"{number:{sign}f}"
-        return f"just {'under' if up else 'over'} {number.normalize():{sign}f}"
+        return limit_text(limit, places, up, scale, margin)
 
     return text(interval.lower, False), text(interval.upper, True)
 
 
+def limit_text(
+    limit: float, places: int, up: bool, scale: Scale = "difference", margin: Fraction = Fraction(0)
+) -> str:
+    """One finite limit. `places` counts decimals of the value itself, not of points."""
+    number, is_clear = _outwards(limit, places, up, _nulls(scale, margin))
+    number = number.scaleb(2 * (scale == "difference"))
+    sign = "+" if number and scale == "difference" else ""
+    if is_clear:
+        return f"{number:{sign}f}"
+    return f"just {'under' if up else 'over'} {number.normalize():{sign}f}"
+
+
 def shown_limits(
-    intervals: Sequence[Interval], scale: Scale = "difference", margin: Fraction = Fraction(0)
+    lower: Sequence[float] | np.ndarray,
+    upper: Sequence[float] | np.ndarray,
+    scale: Scale = "difference",
+    margin: Fraction = Fraction(0),
 ) -> dict[str, Shown]:
     """The columns `LOWER` and `UPPER`: six places, or four digits if that is more."""
+    nulls = _nulls(scale, margin)
 
     def field(limit: float, up: bool) -> str:
         if not isfinite(limit):
             return str(limit)
         places = min(max(6, 3 - _exponent(limit or 1)), 20)
-        number, is_clear = _outwards(limit, places, up, _nulls(scale, margin))
+        number, is_clear = _outwards(limit, places, up, nulls)
         return f"{number:f}" if is_clear else repr(limit)
 
     return {
-        "lower": Shown([each.lower for each in intervals], partial(field, up=False)),
-        "upper": Shown([each.upper for each in intervals], partial(field, up=True)),
+        "lower": Shown(lower, partial(field, up=False)),
+        "upper": Shown(upper, partial(field, up=True)),
     }
 
 
@@ -95,13 +108,13 @@ def _outwards(
     excluded = [null for null in nulls if sign * (float(null) - limit) > 0]
     for shown in range(places, places + _MOST_EXTRA_PLACES + 1):
         number = Decimal(rounded_outwards(limit, shown, up))
-        if is_clear := all(sign * (null - Fraction(number)) > 0 for null in excluded):
+        if is_clear := all(number < null if up else number > null for null in excluded):
             break
     return number, is_clear
 
 
 def _nulls(scale: Scale, margin: Fraction) -> tuple[Fraction | int, ...]:
-    return (0, margin, -margin) if scale == "difference" else (1,)
+    return (1,) if scale != "difference" else (0, margin, -margin) if margin else (0,)
 
 
 def _places(interval: Interval) -> int:
