@@ -1,6 +1,7 @@
 """The most runs to allow, so that a stopping table has a given power."""
 
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import replace
 from functools import cache
 from itertools import count
@@ -29,16 +30,19 @@ def with_power(like: Boundaries, p_a: float, p_b: float, target: float) -> Bound
         next(trials)
         return replace(like, n_max=n_max).outlook(p_a, p_b).power + _SLACK
 
-    enough = _crossing(power, target, like.n_max, float(like.level))
+    with closing(trials):  # type: ignore[type-var]
+        enough = _crossing(power, target, like.n_max, float(like.level))
+        n_max = enough - 1
+        while enough <= MOST_RUNS and n_max >= max(enough - (5 if enough <= 300 else 1), 1):
+            if power(n_max) >= target:
+                enough = n_max
+            n_max -= 1
     if enough > MOST_RUNS:
         unit = "discordant pairs" if like.paired else "runs each"
         raise InputError(
             f"That power needs a stopping table past the limit of {MOST_RUNS:,} {unit}. Plan for "
             "a larger difference or less power, or for a fixed number of runs."
         )
-    n_max = enough - 1
-    while n_max >= max(enough - (5 if enough <= 300 else 1), 1):
-        enough, n_max = n_max if power(n_max) >= target else enough, n_max - 1
     return replace(like, n_max=enough)
 
 
