@@ -154,7 +154,7 @@ def _fixed_beforehand(boundaries: Boundaries) -> str:
 
 def _about_size(boundaries: Boundaries) -> str:
     return (
-        f"The true size, the greatest chance of ever reaching a verdict at equal rates, is "
-        f"{size_text(boundaries)}, rounded up. That holds even if you skip looks or never give up. The "
-        "chances and means shown suppose that you follow every entry."
+        "The true size, the greatest chance of ever reaching a verdict at equal rates, is "
+        f"{size_text(boundaries)}, rounded up. That holds even if you skip looks or never "
+        "give up. The chances and means shown suppose that you follow every entry."
     )
