@@ -22,7 +22,7 @@ def broadcast_counts(
     is_sound: Callable[..., np.ndarray],
 ) -> Cells:
     """`check` reads one row, or says what is wrong with it. `is_sound` screens whole columns."""
-    if all(isinstance(x, int | str) or _is_scalar(x) for x in given.values()):
+    if all(map(_is_scalar, given.values())):
         return Cells(np.array([check(*given.values())], np.int64))
     columns, labels = broadcast_numbers(given)
     sound = is_sound(*columns)
@@ -55,8 +55,8 @@ def first_index(faulty: np.ndarray, labels: Any = None) -> tuple[tuple[Any, ...]
     return place, ", ".join(map(str, place)) if labels is None else repr(labels.tolist()[place[0]])
 
 
-def _is_scalar(value: object) -> bool:
-    return not isinstance(value, list | tuple) and np.ndim(value) == 0  # type: ignore[arg-type]
+def _is_scalar(value: Any) -> bool:
+    return type(value) is int or (not isinstance(value, list | tuple) and np.ndim(value) == 0)
 
 
 def _numbers(values: Any, name: str) -> np.ndarray:

@@ -6,6 +6,8 @@ from math import exp, floor, inf, isfinite, nextafter
 
 # Below this a float loses digits.
 LOG_TINY = -700.0
+# p-values are good to a tenth of this share.
+CLOSE_CALL = 1e-8
 
 
 def from_log(log_value: float, digits: int) -> str:
@@ -16,13 +18,18 @@ def from_log(log_value: float, digits: int) -> str:
     return f"{Decimal(log_value).exp(context).normalize(context):e}"
 
 
+def is_close_call(value: float, level: float) -> bool:
+    """Whether rounding could have put a value on the wrong side of the level."""
+    return abs(value - level) <= CLOSE_CALL * level
+
+
 def true_to_verdict(log_value: float, level: Fraction, passed: bool, strict: bool = False) -> float:
     """A p-value as a float, kept on its exact side of the level where rounding could cross it.
 
     A value equal to the level passes, unless the rule is `strict`.
     """
     value, limit = exp(log_value), float(level)
-    if abs(value - limit) > 1e-8 * limit:
+    if not is_close_call(value, limit):
         return value
     if passed == strict:
         limit = nextafter(limit, 0 if passed else 1)

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Collection
 from contextvars import ContextVar
 from difflib import get_close_matches
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from tablegen.basics.labels import visible_lines
 
@@ -45,6 +45,8 @@ def option(keyword: str, value: object = None) -> str:
 
 def choose(value: object, choices: Collection[Choice], name: str) -> Choice:
     """Return the choice that `value` names, in any letter case and with `_` for `-`."""
+    if type(value) is str and value in choices:
+        return cast(Choice, value)
     typed = str(value).strip().lower().replace("_", "-")
     for choice in choices:
         if choice == typed:

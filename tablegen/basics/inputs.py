@@ -138,6 +138,11 @@ def parse_chance(value: Number, name: str) -> Fraction:
 
 def parse_alpha(value: Number) -> Fraction:
     """A significance level, with 0 < α < 0.5."""
+    return _read_alpha(value if type(value) in (float, Fraction) else str(value))
+
+
+@lru_cache(maxsize=256, typed=True)
+def _read_alpha(value: Number) -> Fraction:
     alpha = parse_proportion(value, "alpha")
     if alpha >= SMALLEST_ALPHA and 2 * alpha.numerator < alpha.denominator:
         return alpha

@@ -8,6 +8,7 @@ from math import log
 
 import numpy as np
 
+from tablegen.basics.digits import CLOSE_CALL
 from tablegen.basics.errors import Choice, InputError, choose, option
 from tablegen.basics.inputs import decimal_text
 from tablegen.basics.sides import ALTERNATIVES
@@ -103,7 +104,7 @@ class SignificanceTest(ABC):
         """Whether each outcome is rejected, from its log value. A close call is exact."""
         excess = logs - log(self.level(alternative, alpha))
         passed = (excess < 0) & self.may_reject(cells, alternative)
-        for i in (~(abs(excess) > 1e-8)).nonzero()[0]:
+        for i in (~(abs(excess) > CLOSE_CALL)).nonzero()[0]:
             passed[i] = self.rejects(cells[i].tolist(), alternative, alpha)
         return passed
 

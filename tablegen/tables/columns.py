@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from tablegen.basics.digits import from_log, true_to_verdict, value_text
+from tablegen.basics.digits import CLOSE_CALL, from_log, true_to_verdict, value_text
 from tablegen.basics.inputs import decimal_text
 from tablegen.tables.csv_rows import inert
 
@@ -45,7 +45,7 @@ class Chances:
     def floats(self) -> np.ndarray:
         logs = np.ravel(self.logs)
         values = np.exp(logs)
-        for i in self._near(1e-8):
+        for i in self._near(CLOSE_CALL):
             values[i] = true_to_verdict(logs[i], *self._verdict(i), strict=self.strict)
         return values
 

@@ -5,11 +5,12 @@ from copy import copy
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, cached_property
+from math import exp
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from tablegen.basics.digits import value_text
+from tablegen.basics.digits import is_close_call, value_text
 from tablegen.basics.errors import InputError
 from tablegen.basics.sides import Alternative
 from tablegen.basics.significance import SignificanceTest
@@ -106,7 +107,7 @@ class Comparison(Result):
     @property
     def alpha(self) -> float:
         """The level."""
-        return float(self.exact_alpha)
+        return self.exact_alpha.numerator / self.exact_alpha.denominator
 
     @property
     def margin(self) -> float | None:
@@ -131,7 +132,11 @@ class Comparison(Result):
     @property
     def pvalue(self) -> Any:
         """On the verdict's side of `alpha`, however close. None for a rule that has no p-value."""
-        return self._shaped(self._values.floats()) if self.test.has_pvalue else None
+        if not self.test.has_pvalue:
+            return None
+        if self.shape or is_close_call(value := exp(self.log_values.item()), self.alpha):
+            return self._shaped(self._values.floats())
+        return value
 
     @property
     def log_pvalue(self) -> Any:
