@@ -20,6 +20,11 @@ _TOLERANCE = 1e-12
 # The unit of the chances moves up long before a sum could overflow.
 _MOST_LOG = 200.0
 
+# For each k: the first piece of its band, and its series and their bounds on that band. For f: its
+# series and their bounds on every piece, and the three numbers below.
+Curve = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]
+_LOG_UNIT, _BEST, _LEADER = range(3)
+
 
 @inner
 def piece_count(n: int) -> int:
@@ -101,15 +106,11 @@ def _peak(series: np.ndarray, best: float) -> tuple[float, float]:
 
 
 @kernel
-def running_suprema(n: int, symmetric: bool, totals: np.ndarray, logs: np.ndarray) -> None:
-    """Add exp(logs[i]) to h[totals[i]] in turn, and replace logs[i] by log of the supremum.
-
-    If `symmetric`, the same is added to h[n − totals[i]]. From a supremum of 1 on, all are 1.
-    """
+def empty_curve(n: int, symmetric: bool) -> Curve:
+    """f = 0. A symmetric f is kept only up to p = ½."""
     pieces = piece_count(n)
     used = (pieces + 1) // 2 if symmetric else pieces
     band = min(2 * REACH + 1, used)
-    # For each k: the first piece of its band, and its series and their bounds on that band.
     starts = np.empty(n + 1, np.int64)
     terms, term_bounds = np.empty((n + 1, band * TERMS)), np.empty((n + 1, band))
     own = 0
@@ -119,33 +120,69 @@ def running_suprema(n: int, symmetric: bool, totals: np.ndarray, logs: np.ndarra
         starts[k] = min(max(own - REACH, 0), used - band)
         for i in range(band):
             term_bounds[k, i] = _expand(k, n, starts[k] + i, pieces, terms[k, i * TERMS :])
+    state = np.zeros(3)
+    state[_LOG_UNIT] = -inf
+    return starts, terms, term_bounds, np.zeros(used * TERMS), np.zeros(used), state
 
-    series, bounds = np.zeros(used * TERMS), np.zeros(used)
-    log_unit, best, leader = -inf, 0.0, 0
+
+@inner
+def _in_unit(curve: Curve, log_chance: float) -> tuple[float, float]:
+    """A chance in the curve's unit, and a value that f reaches once it is added."""
+    starts, _, _, series, bounds, state = curve
+    if log_chance > state[_LOG_UNIT] + _MOST_LOG:
+        shrink, state[_LOG_UNIT] = exp(state[_LOG_UNIT] - log_chance), log_chance
+        for i in range(len(series)):
+            series[i] *= shrink
+        for i in range(len(bounds)):
+            bounds[i] *= shrink
+        state[_BEST] *= shrink
+    chance = exp(log_chance - state[_LOG_UNIT])
+    return chance, max(state[_BEST], chance / len(starts))
+
+
+@inner
+def add_chance(curve: Curve, symmetric: bool, total: int, log_chance: float) -> float:
+    """Add to h[total] and, if `symmetric`, to h[N − total]. Return log of the supremum."""
+    starts, terms, term_bounds, series, bounds, state = curve
+    chance, best = _in_unit(curve, log_chance)
+    first, last, band = len(bounds), 0, term_bounds.shape[1]
+    for turn in range(1 + symmetric):
+        k = len(starts) - 1 - total if turn else total
+        start = starts[k]
+        _add(chance, terms[k], series[start * TERMS : (start + band) * TERMS])
+        _add(chance, term_bounds[k], bounds[start : start + band])
+        first, last = min(first, start), max(last, start + band)
+    # The last peak goes first, since it is the likeliest to rule the others out.
+    for turn in range(first - 1, last):
+        i = int(state[_LEADER]) if turn < first else turn
+        if bounds[i] > best * (1 + _TOLERANCE):
+            peak, bounds[i] = _peak(series[i * TERMS :], best)
+            if peak > best:
+                best, state[_LEADER] = peak, i
+    state[_BEST] = best
+    return state[_LOG_UNIT] + log(best)
+
+
+@inner
+def try_chance(curve: Curve, k: int, log_chance: float, room: np.ndarray) -> float:
+    """log of what the supremum would be with more at h[k]. `room` holds one series."""
+    starts, terms, term_bounds, series, bounds, state = curve
+    chance, best = _in_unit(curve, log_chance)
+    for i in range(term_bounds.shape[1]):
+        piece = starts[k] + i
+        if bounds[piece] + chance * term_bounds[k, i] > best * (1 + _TOLERANCE):
+            for j in range(TERMS):
+                room[j] = series[piece * TERMS + j] + chance * terms[k, i * TERMS + j]
+            best = _peak(room, best)[0]
+    return state[_LOG_UNIT] + log(best)
+
+
+@kernel
+def running_suprema(n: int, symmetric: bool, totals: np.ndarray, logs: np.ndarray) -> None:
+    """`add_chance` for each total in turn, which replaces its log. From 1 on, all are 1."""
+    curve = empty_curve(n, symmetric)
     for step in range(len(totals)):
-        if logs[step] > log_unit + _MOST_LOG:
-            shrink, log_unit = exp(log_unit - logs[step]), logs[step]
-            for i in range(len(series)):
-                series[i] *= shrink
-            for i in range(used):
-                bounds[i] *= shrink
-            best *= shrink
-        if step and logs[step - 1] > -_TOLERANCE:
-            logs[step] = 0.0
-            continue
-        chance, first, last = exp(logs[step] - log_unit), used, 0
-        best = max(best, chance / (n + 1))  # The new term alone reaches this.
-        for turn in range(1 + symmetric):
-            k = n - totals[step] if turn else totals[step]
-            start = starts[k]
-            _add(chance, terms[k], series[start * TERMS : (start + band) * TERMS])
-            _add(chance, term_bounds[k], bounds[start : start + band])
-            first, last = min(first, start), max(last, start + band)
-        # The last peak goes first, since it is the likeliest to rule the others out.
-        for turn in range(first - 1, last):
-            i = leader if turn < first else turn
-            if bounds[i] > best * (1 + _TOLERANCE):
-                peak, bounds[i] = _peak(series[i * TERMS :], best)
-                if peak > best:
-                    best, leader = peak, i
-        logs[step] = min(log_unit + log(best), 0.0)
+        whole = step > 0 and logs[step - 1] > -_TOLERANCE
+        logs[step] = (
+            0.0 if whole else min(add_chance(curve, symmetric, totals[step], logs[step]), 0.0)
+        )

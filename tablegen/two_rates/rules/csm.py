@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from fractions import Fraction
 from functools import partial
+from math import log
 
 import numpy as np
 
@@ -23,8 +24,10 @@ class _Order:
     def __init__(self, until: np.ndarray, n_b: int, most_size: float) -> None:
         outcomes = len(until) * (n_b + 1)
         self.entered = np.full((len(until), n_b + 1), outcomes, np.int32)
-        self.sizes = np.ones(outcomes + 1)
-        work = partial(csm_order, until.astype(np.int64), most_size, self.entered, self.sizes)
+        self.log_sizes = np.zeros(outcomes + 1)
+        work = partial(
+            csm_order, until.astype(np.int64), log(most_size), self.entered, self.log_sizes
+        )
         self.steps = interruptible(work, long=outcomes > 5000)
 
     def staircase(self, steps: int) -> np.ndarray:
@@ -45,7 +48,7 @@ class _Csm(Rule):
             needed = log_max_s(cells[chosen])[0] < np.log(_WHOLE)
             np.maximum.at(until, a[needed], b[needed])
             order = _Order(until, n_b, _WHOLE)
-            result[chosen] = np.log(np.minimum(order.sizes[order.entered[a, b]], 1.0))
+            result[chosen] = np.minimum(order.log_sizes[order.entered[a, b]], 0.0)
         return result
 
     def settle(self, outcome: Outcome, both: bool, alpha: Fraction) -> bool:
@@ -55,7 +58,7 @@ class _Csm(Rule):
 def _region(n_a: int, n_b: int, alpha: Fraction) -> np.ndarray:
     ahead = last_behind_row(n_a, n_b)
     order = _Order(ahead, n_b, float(alpha) * (1 + CLOSE))
-    sure = int(order.sizes[: order.steps].searchsorted(float(alpha) * (1 - CLOSE)))
+    sure = int(order.log_sizes[: order.steps].searchsorted(log(alpha) - CLOSE))
 
     def exceeds(steps: int) -> bool:
         return not holds_level(order.staircase(steps), n_b, False, alpha)
@@ -69,7 +72,7 @@ CSM = _Csm(
     title="Barnard's CSM test",
     summary="Barnard's original exact test.",
     holds_level=True,
-    most_runs=300,
+    most_runs=1000,
     most_planned=300,
     batch=1,
 )
