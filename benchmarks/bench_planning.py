@@ -37,7 +37,7 @@ def csm_rows():
         yield Row("`csm` at (50, 50)", seconds(region(50)), "R Exact, not stored", peer, 300)
     ours = seconds(region(200), budget=0.5)
     growth = ours / seconds(region(20), budget=0.1)
-    yield Row("`csm` at (200, 200)", ours, B, baseline(), None, megabytes(region(200)), growth)
+    yield Row("`csm` at (200, 200)", ours, B, baseline(), 25, megabytes(region(200)), growth)
 
 
 def optimal_rows():

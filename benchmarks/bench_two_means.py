@@ -1,6 +1,6 @@
 """Two means.
 
-nutpie is timed when NUTPIE_PYTHON names an interpreter that has PyMC and nutpie.
+BEST is timed against nutpie, when NUTPIE_PYTHON names an interpreter that has PyMC and nutpie.
 """
 
 import os
@@ -18,7 +18,6 @@ from scipy import stats
 import tablegen
 from benchmarks.harness import (
     Row,
-    baseline,
     command,
     command_megabytes,
     import_time,
@@ -72,19 +71,18 @@ def table_rows() -> Iterator[Row]:
 
 
 def nutpie_rows() -> Iterator[Row]:
-    interpreter = os.environ.get("NUTPIE_PYTHON")
+    if not (interpreter := os.environ.get("NUTPIE_PYTHON")):
+        print("Left out: BEST against nutpie. Set NUTPIE_PYTHON.", file=sys.stderr)
+        return
     for name, path in (("the smart-drug data", SMART_DRUG), ("250 + 250 values", DESIGNS)):
         if not path.exists():
             print(f"Left out: {name}, which are not part of the project.", file=sys.stderr)
             continue
         x, y = (rows.y.to_numpy() for _, rows in pd.read_csv(path).groupby("group", sort=False))
         work, time = f"`best`, {name}", seconds(partial(tablegen.best, x, y))
-        if interpreter:
-            script = [interpreter, ROOT / "benchmarks" / "best_pymc.py", "seconds", path]
-            peer = float(subprocess.check_output(script, stderr=subprocess.DEVNULL))
-            yield Row(work, time, "nutpie, 4 × 1000 draws, compiled", peer, target=10)
-        else:
-            yield Row(work, time, "B (nutpie left out: set NUTPIE_PYTHON)", baseline())
+        script = [interpreter, ROOT / "benchmarks" / "best_pymc.py", "seconds", path]
+        peer = float(subprocess.check_output(script, stderr=subprocess.DEVNULL))
+        yield Row(work, time, "nutpie, 4 × 1000 draws, compiled", peer, target=10)
 
 
 def rows() -> Iterator[Row]:
@@ -97,11 +95,6 @@ def rows() -> Iterator[Row]:
         yield Row(name, time, "the same in scipy.stats", peer, None, megabytes(work), growth)
 
     yield from nutpie_rows()
-    times = {n: seconds(partial(tablegen.best, *groups(n))) for n in (3, 30, 10_000, 100_000)}
-    for n, time in times.items():
-        growth = times[10 * n] / time if 10 * n in times else None
-        memory = megabytes(partial(tablegen.best, *groups(n)))
-        yield Row(f"`best`, {n:,} a group", time, "B", baseline(), None, memory, growth)
 
     with TemporaryDirectory() as folder:
         large = Path(folder, "large.csv")
@@ -109,14 +102,10 @@ def rows() -> Iterator[Row]:
             {"group": np.repeat(["A", "B"], 500_000), "y": groups(500_000).ravel()}
         )
         frame.to_csv(large, index=False, float_format="%.6f")
-        for name, arguments in (
-            ("`means`, 500 rows", ("means", DESIGNS)),
-            ("`means`, 1,000,000 rows", ("means", large)),
-            ("`means --bayes`, 500 rows", ("means", DESIGNS, "--bayes")),
-            ("`plot best`, 500 rows", ("plot", "best", DESIGNS, "-o", Path(folder, "best.pdf"))),
-        ):
-            path = large if large in arguments else DESIGNS
-            time = seconds(partial(command, *arguments))
+        for count, path in (("500", DESIGNS), ("1,000,000", large)):
+            time = seconds(partial(command, "means", path))
             peer = seconds(partial(python, "-c", SCIPY_SCRIPT, path))
-            memory = command_megabytes(*arguments)
-            yield Row(name, time, "a pandas and scipy script for the t test", peer, None, memory)
+            memory = command_megabytes("means", path)
+            yield Row(
+                f"`means`, {count} rows", time, "a pandas and scipy script", peer, None, memory
+            )

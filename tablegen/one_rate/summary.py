@@ -112,9 +112,10 @@ class Summary:
     def intervals(self) -> dict[str, Interval]:
         return {recipe.name: self._interval(recipe) for recipe in self.recipes}
 
+    def _limits(self, recipe: Recipe) -> tuple[float, float]:
+        limits = recipe.interval(self.k, self.n)
+        return self.decision.agreeing(*limits, self.estimate) if self.decision else limits
+
     def _interval(self, recipe: Recipe) -> Interval:
-        lower, upper = recipe.interval(self.k, self.n)
-        if self.decision:
-            lower, upper = self.decision.agreeing(lower, upper, self.estimate)
         least = least_coverage(*recipe.belt(self.n)) if self.n <= MOST_TRIALS_FOR_COVERAGE else None
-        return Interval(recipe, lower, upper, least)
+        return Interval(recipe, *self._limits(recipe), least)

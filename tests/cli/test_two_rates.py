@@ -36,7 +36,7 @@ from tests.two_rates.test_critical_layout import read_back
         ("compare 9/100000001 4/10 --rule z", "for the rule z"),
         ("table taillard --threads 0", "at least 1"),
         ("table chi2 --alternative greater", "no one-sided form"),
-        ("table csm --na 301", "limit of 300 a side"),
+        ("table csm --na 1001", "limit of 1,000 a side"),
         ("table optimal --nb 31", "limit of 30 a side"),
         ("values optimal", "has no values"),
         ("values taillard -o t.md", "CSV only"),

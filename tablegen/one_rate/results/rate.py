@@ -26,8 +26,7 @@ class Rate(Summary, Intervals):
     @property
     def interval(self) -> tuple[float, float]:
         """The first method's limits."""
-        first = self.intervals[self.recipes[0].name]
-        return first.lower, first.upper
+        return self._limits(self.recipes[0])
 
     @property
     def alpha(self) -> float:
