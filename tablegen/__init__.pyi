@@ -4,6 +4,7 @@ from tablegen.basics.errors import InputError as InputError
 from tablegen.comparison.results.compare import compare as compare
 from tablegen.comparison.results.compare import compare_paired as compare_paired
 from tablegen.comparison.results.comparison import Comparison as Comparison
+from tablegen.comparison.results.rule_table import critical_values as critical_values
 from tablegen.difference.results.difference_table import DifferenceTable as DifferenceTable
 from tablegen.difference.results.difference_table import difference_table as difference_table
 from tablegen.one_rate.results.binomial_table import BinomialTable as BinomialTable
@@ -40,7 +41,6 @@ from tablegen.two_means.results.means import means as means
 from tablegen.two_rates.peak import log_max_s as log_max_s
 from tablegen.two_rates.peak import max_s as max_s
 from tablegen.two_rates.results.critical_values import CriticalValues as CriticalValues
-from tablegen.two_rates.results.critical_values import critical_values as critical_values
 from tablegen.two_rates.results.rules_table import RulesTable as RulesTable
 from tablegen.two_rates.results.rules_table import rules_table as rules_table
 from tablegen.two_rates.results.values import Values as Values

@@ -40,6 +40,7 @@ EXAMPLES = {
     "paired plan": lambda: tablegen.plan(0.5, n_a=30, paired=True),
     "runs": lambda: tablegen.runs_table([0.2, 0.9, 0.901]),
     # differences
+    "margin table": lambda: tablegen.critical_values("barnard", "8,9", 9, margin=0.4),
     "difference table": lambda: tablegen.difference_table("2,3", 3),
     "margin": lambda: tablegen.compare(19, 20, 18, 20, margin=0.2),
     "ratio": lambda: tablegen.compare(3, 10, 0, 10, scale="ratio"),

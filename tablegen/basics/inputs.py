@@ -185,6 +185,12 @@ def percent_text(value: Fraction) -> str:
     return f"{float(text):.6g}%" if computed else f"{text}%"
 
 
+def points_text(margin: Fraction) -> str:
+    """1/10 gives `10 points`."""
+    number = percent_text(margin).removesuffix("%")
+    return f"{number} point{'s' * (number != '1')}"
+
+
 def listed(items: object) -> Iterable:
     """The items of a list, of text with commas, or a lone item."""
     if isinstance(items, str):

@@ -6,6 +6,7 @@ from click.core import ParameterSource
 from tablegen.cli.lazy import LazyGroup
 from tablegen.cli.options import (
     alphas_option,
+    margin_option,
     option,
     size_options,
     table_side_option,
@@ -32,6 +33,7 @@ _TABLES = {
 @size_options
 @alphas_option("0.05")
 @table_side_option
+@margin_option
 @option("--layout", "blocks", "NAME", "blocks or pairs; for n_a = n_b, equal or lead.")
 @click.option("--size", is_flag=True, help="Add each row's true size.")
 @threads_option
@@ -41,6 +43,7 @@ def critical(
     nb: str,
     alpha: str,
     alternative: str | None,
+    margin: str | None,
     layout: str,
     size: bool,
     threads: str | None,
@@ -54,12 +57,15 @@ def critical(
     Examples:
       tablegen table taillard -o appendix.tex
       tablegen table calibrated --na 1-100 --layout lead --alternative two-sided
+      tablegen table calibrated --margin 0.1 --na 50,100 --nb 50,100
       tablegen table boschloo --na 1-200 --nb 1-200 --alpha 5%,1% -o big.csv
     """
     from tablegen.basics.errors import choose
+    from tablegen.comparison.claims import with_margin
     from tablegen.two_rates.request import Request
     from tablegen.two_rates.results.critical_layout import EQUAL_LAYOUTS, LAYOUTS
     from tablegen.two_rates.results.critical_values import CriticalValues
+    from tablegen.two_rates.rules import find_rule
 
     context, layout = click.get_current_context(), choose(layout, LAYOUTS, "layout")
     n_a, n_b = (
@@ -68,7 +74,7 @@ def critical(
     )
     if layout == "lead" and n_a is n_b is None:
         n_a = "1-100"
-    rule = str(context.info_name)
+    rule = with_margin(find_rule(str(context.info_name)), margin)
     request = Request.checked(rule, n_a, n_b, alpha, alternative, layout in EQUAL_LAYOUTS, threads)
     output.write(CriticalValues(request), layout=layout, size=size)
 

@@ -44,7 +44,7 @@ class LowerLimits:
         self, n_a: int, n_b: int, lines: Lines, alpha: Fraction, margin: MarginRule | None
     ) -> None:
         self._n_a, self._n_b, self._lines, self._alpha = n_a, n_b, lines, alpha
-        self._tests = (margin, CALIBRATED) if margin else (CALIBRATED,)
+        self._margin = margin
         self._level = log(alpha) - CLOSE  # a shade under α, for the rounding of a size
         self._spacing = SPACING * sqrt(1 / n_a + 1 / n_b)
 
@@ -106,7 +106,8 @@ class LowerLimits:
 
     @cached_property
     def _nulls(self) -> list[_Null]:
-        return list(map(self._null, self._tests))
+        margin = [self._null(self._margin)] if self._margin else []
+        return [*margin, self._null(CALIBRATED)]
 
     def _null(self, test: MarginRule | UnconditionalRule) -> _Null:
         sizes, margin = (self._n_a, self._n_b), test.margin

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from math import log
+from math import inf, log
 from statistics import NormalDist
 from typing import Self
 
@@ -24,7 +24,7 @@ from tablegen.two_rates.rule import Rows, Rule, RuleName
 # The rules that take a margin, each with its order and its title.
 ORDERS: dict[RuleName, tuple[int, str]] = {
     "calibrated": (MAX_S, "the calibrated max S test"),
-    "barnard": (MINUS_Z, "Barnard's test with the score z"),
+    "barnard": (MINUS_Z, "Barnard's score test"),
 }
 # A margin any nearer to 0 or to 1 is lost in the rounding of the rates.
 _FINEST = Fraction(1, 10**9)
@@ -84,6 +84,16 @@ class MarginRule(Rule):
 
     def rows(self, n_a: int, sizes_b: np.ndarray, both: bool, alpha: Fraction) -> Rows:
         return Rows(np.array([self._region(n_a, n, alpha) for n in sizes_b.tolist()], np.int32))
+
+    def log_sizes(self, rows: np.ndarray, sizes_b: np.ndarray, two_halves: bool) -> np.ndarray:
+        def log_size(b_max: np.ndarray, n_b: int) -> float:
+            if b_max[-1] < 0:
+                return -inf
+            # Every staircase holds the corner (n_a, 0).
+            floor = statistic(MAX_S, (len(b_max) - 1, len(b_max) - 1, 0, n_b), self.line)
+            return highest_point(b_max, n_b, self.line, floor, 0.0)[0]
+
+        return np.array([*map(log_size, rows.astype(np.int64), sizes_b.tolist())])
 
     def power_function(self, alternative: str, alpha: Fraction) -> Power:
         return super().power_function(_side(alternative), self.side(alternative, alpha)[1])

@@ -17,7 +17,7 @@ class Regions:
     """Staircases for each n_a and n_b or, if `equal`, for the pairs (n, n) alone.
 
     They hold the outcomes where A is ahead. A two-sided region is that and its other half, the
-    outcomes (n_a − a, n_b − b).
+    outcomes (n_a − a, n_b − b). With a margin, A need not be ahead, and there is no other half.
     """
 
     def __init__(
@@ -31,7 +31,7 @@ class Regions:
     ) -> None:
         self.rule, self.alternative, self.alpha = rule, alternative, alpha
         self.n_a, self.n_b, self.equal = n_a, n_b, equal
-        self.two_sided = alternative == "two-sided"
+        self.two_sided = alternative == "two-sided" and not rule.margin
         sizes_a, self._sizes_b = np.array(n_a), np.array(n_b)
         lengths = (sizes_a + 1) * (1 if equal else len(n_b))
         self._starts, self._ranks = np.full((2, max(n_a[-1], n_b[-1]) + 1), -1)
@@ -74,7 +74,7 @@ class Regions:
 
     def log_sizes(self, sizes_b: np.ndarray, rows: np.ndarray) -> np.ndarray:
         """log of the true size of some rows of a `block`."""
-        result = size.log_sizes(rows, sizes_b, self.two_sided)
+        result = self.rule.log_sizes(rows, sizes_b, self.two_sided)
         for i, n_b in enumerate(sizes_b.tolist() if self._also else ()):
             if also := self.also_b(rows.shape[1] - 1, n_b):
                 result[i] = size.log_size_with(rows[i], n_b, self.two_sided, also)

@@ -38,7 +38,7 @@ class Request:
     @classmethod
     def checked(
         cls,
-        rule: str,
+        rule: Rule | str,
         n_a: Sizes | None,
         n_b: Sizes | None,
         alpha: Levels,
@@ -46,7 +46,7 @@ class Request:
         equal: bool,
         threads: int | str | None,
     ) -> "Request":
-        found = find_rule(rule)
+        found = rule if isinstance(rule, Rule) else find_rule(rule)
         side, alphas = found.check_alternative(alternative, TABLE_SIDES), parse_alphas(alpha)
         if equal and (n_a is None or n_b is None):
             given = next(sizes for sizes in (n_a, n_b, SIZES_A) if sizes is not None)

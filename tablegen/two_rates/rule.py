@@ -12,6 +12,7 @@ import numpy as np
 from tablegen.basics.significance import Power, SignificanceTest
 from tablegen.two_rates.outcomes import Outcome, leads, oriented
 from tablegen.two_rates.power import power
+from tablegen.two_rates.size import log_sizes
 
 RuleName = Literal[
     "calibrated", "taillard", "boschloo", "barnard", "csm", "optimal",
@@ -57,6 +58,10 @@ class Rule(SignificanceTest):
     def has_holes(self, alternative: str) -> bool:
         """Whether a region can fail to be a staircase."""
         return False
+
+    def log_sizes(self, rows: np.ndarray, sizes_b: np.ndarray, two_halves: bool) -> np.ndarray:
+        """log of the true size of staircases of one n_a, in rising order of n_b."""
+        return log_sizes(rows, sizes_b, two_halves)
 
     def side(self, alternative: str, alpha: Fraction) -> tuple[bool, Fraction]:
         """`both` and α, as the methods above take them."""

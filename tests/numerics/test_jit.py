@@ -24,6 +24,7 @@ COMMANDS = [
     "compare 18/20 17/20 --margin 0.2 --all",
     "compare 7/9 0/6 --scale ratio --interval chan-zhang",
     "table difference --na 4 --nb 3,4",
+    "table calibrated --margin 0.3 --na 5,9 --nb 9 --size",
     "compare --paired 8 1",
     "plan 0.9 0.4",
     "table stopping --n 17",

@@ -394,9 +394,8 @@ class Comparison(Result):
 
     def _interval_batch(self) -> dict[str, Any]:
         found = self.intervals
-        return shown_limits(
-            *np.reshape([x[1:3] for x in found], (-1, 2)).T, self.scale, self.test.margin
-        ) | {
+        lower, upper = [each.lower for each in found], [each.upper for each in found]
+        return shown_limits(lower, upper, self.scale, self.test.margin) | {
             "scale": self.scale,
             "estimate": [each.estimate for each in found],
             "interval": [each.method for each in found],

@@ -3,9 +3,9 @@
 from typing import TYPE_CHECKING
 
 from tablegen.basics.digits import from_log, rate_text
+from tablegen.basics.inputs import points_text
 from tablegen.basics.significance import SignificanceTest
 from tablegen.comparison.results import interval_words
-from tablegen.difference.results.limit_words import points_text
 from tablegen.difference.results.margin_verdict import MarginVerdict
 from tablegen.paired.mcnemar import MCNEMAR, MCNEMAR_MID_P
 from tablegen.tables.limits import check_cells

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from fractions import Fraction
 
-
 import numpy as np
 
 from tablegen.basics.inputs import percent_text
@@ -19,21 +18,19 @@ def difference_layout(alpha: Fraction, limits: Mapping[Pair, Limits]) -> Table:
     level = percent_text(1 - alpha)
     n_a, n_b = marked = min(limits, key=lambda sizes: abs(sizes[0] - 10) + abs(sizes[1] - 10))
     a, b = example = round(0.9 * n_a), round(0.4 * n_b)
-    low, high = (_cell(limit[a, b].item(), bool(up)) for up, limit in enumerate(limits[marked]))
-    sizes = (
-        sizes_text(x, sorted({pair[i] for pair in limits})) for i, x in enumerate(("n_a", "n_b"))
-    )
+    low, high = (limit[a, b].item() for limit in limits[marked])
+    sizes_a, sizes_b = (sorted({pair[i] for pair in limits}) for i in (0, 1))
     caption = (
-        "A has $a$ successes in $n_a$ runs and B has $b$ in $n_b$. Find the block for the runs, the "
-        "two rows for $a$ and column $b$. They give the limits for A's rate less B's, in percentage "
-        f"points, rounded outwards. Example (marked): for {a}/{n_a} against {b}/{n_b} the interval "
-        f"is {low} to {high}. Whatever the two rates are, the interval holds their difference with "
-        f"a chance of at least {level}. It excludes 0 exactly when the two-sided calibrated $max S$ "
-        f"test is significant at {percent_text(alpha)}."
+        "A has $a$ successes in $n_a$ runs and B has $b$ in $n_b$. Find the block for the runs, "
+        "row $a$ and column $b$. The entry is the interval for A's rate less B's, in percentage "
+        f"points, rounded outwards. Example (marked): for {a}/{n_a} against {b}/{n_b} it is "
+        f"{_cell(low, high)}. Whatever the two rates are, the interval holds their difference with "
+        f"a chance of at least {level}. It excludes 0 exactly when the two-sided calibrated "
+        f"$max S$ test is significant at {percent_text(alpha)}."
     )
     title = f"Exact {level} intervals for the difference of two rates"
     return Table(
-        title=prose(f"{title}, for {', '.join(sizes)}"),
+        title=prose(f"{title}, for {sizes_text('n_a', sizes_a)}, {sizes_text('n_b', sizes_b)}"),
         blocks=tuple(_block(x, limits[x], example if x == marked else None) for x in limits),
         caption=prose(caption),
         label="difference",
@@ -43,17 +40,17 @@ def difference_layout(alpha: Fraction, limits: Mapping[Pair, Limits]) -> Table:
 
 def _block(sizes: Pair, limits: Limits, example: Pair | None) -> Block:
     n_a, n_b = sizes
-    rows = []
-    for a in range(n_a + 1):
-        for up, name in enumerate(("lower", "upper")):
-            cells: list[Text] = [_cell(limit, bool(up)) for limit in limits[up][a].tolist()]
-            if example and example[0] == a:
-                cells[example[1]] = Strong(cells[example[1]], boxed=True)
-            rows.append((str(a), name, *cells))
-    header: tuple[Text, ...] = (math("a"), math("b"), *map(str, range(n_b + 1)))
-    title = math(f"n_a = {n_a}, n_b = {n_b}")
-    return Block(header, tuple(rows), title, stub=2, keyed=True, key=math("a"))
+    cells: list[list[Text]] = [
+        [*map(_cell, lower.tolist(), upper.tolist())] for lower, upper in zip(*limits, strict=True)
+    ]
+    if example:
+        a, b = example
+        cells[a][b] = Strong(cells[a][b], boxed=True)
+    header: tuple[Text, ...] = (math("a \\ b"), *map(str, range(n_b + 1)))
+    rows = tuple((str(a), *row) for a, row in enumerate(cells))
+    return Block(header, rows, math(f"n_a = {n_a}, n_b = {n_b}"), keyed=True, key=math("a"))
 
 
-def _cell(limit: float, up: bool) -> str:
-    return limit_text(limit, 3, up).removeprefix("+").replace("-", "−")
+def _cell(lower: float, upper: float) -> str:
+    text = f"{limit_text(lower, 3, up=False)} to {limit_text(upper, 3, up=True)}"
+    return text.replace("+", "").replace("-", "−")

@@ -7,7 +7,7 @@ from itertools import product
 
 import numpy as np
 
-from tablegen.basics.errors import InputError, option
+from tablegen.basics.errors import InputError
 from tablegen.basics.inputs import (
     Number,
     Sizes,
@@ -58,7 +58,7 @@ class DifferenceTable(Result):
         return lower.copy(), 0.0 - lower[::-1, ::-1]
 
     def tables(self) -> tuple[Table, ...]:
-        check_cells(2 * self.row_count())
+        check_cells(3 * self.row_count())
         return (difference_layout(self._alpha, dict(self._each_pair())),)
 
     def columns(self) -> tuple[Column, ...]:
@@ -96,7 +96,7 @@ def difference_table(
         The numbers of runs, such as 10, range(1, 16) or "10,20,50-55".
     alpha : float or str
         The intervals are two-sided, at the level 1 − `alpha`.
-    threads : int, optional
+    threads : intal
         The default is one for each core. The result is the same for any number.
 
     Returns
@@ -117,7 +117,7 @@ def difference_table(
     >>> print(f"{lower[9, 4]:.4f} {upper[9, 4]:.4f}")
     0.0699 0.8257
     """
-    sizes = parse_sizes(n_a, option("n_a"), MOST_SIZE), parse_sizes(n_b, option("n_b"), MOST_SIZE)
+    sizes = parse_sizes(n_a, "n_a", MOST_SIZE), parse_sizes(n_b, "n_b", MOST_SIZE)
     table = DifferenceTable(*sizes, parse_alpha(alpha), thread_count(threads))
     if table.row_count() > MOST_OUTCOMES:
         raise InputError(

@@ -27,12 +27,6 @@ UPPER = Column("upper", "number", "The upper limit, rounded up.")
 _MOST_EXTRA_PLACES = 6
 
 
-def points_text(margin: Fraction) -> str:
-    """1/10 gives `10 points`."""
-    number = percent_text(margin).removesuffix("%")
-    return f"{number} point{'s' * (number != '1')}"
-
-
 def estimate_text(interval: Interval, scale: Scale = "difference") -> str:
     """A difference in points with its sign, or a ratio, to the places of its limits or more."""
     estimate = interval.estimate

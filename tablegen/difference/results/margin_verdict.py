@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from tablegen.basics.inputs import percent_text
+from tablegen.basics.inputs import percent_text, points_text
 from tablegen.basics.sides import side_name
-from tablegen.difference.results.limit_words import points_text
 from tablegen.two_rates.results.verdict import Verdict
 
 

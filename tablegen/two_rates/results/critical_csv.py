@@ -9,7 +9,7 @@ import numpy as np
 from tablegen.basics.inputs import decimal_text
 from tablegen.basics.work import in_threads
 from tablegen.tables.bulk_csv import staircase_csv
-from tablegen.tables.columns import ALPHA, ALTERNATIVE, N_A, N_B, RULE, A, Batch, Column
+from tablegen.tables.columns import ALPHA, ALTERNATIVE, MARGIN, N_A, N_B, RULE, A, Batch, Column
 from tablegen.two_rates.regions import Regions
 from tablegen.two_rates.request import Request
 
@@ -23,12 +23,32 @@ _B_MAX = Column(
     "where B is ahead, look up the failures n_a - a and n_b - b.",
 )
 _ALSO_B = Column("also_b", "string", "Further b that are beaten, with spaces between them.")
+_MARGIN_B_MAX = Column(
+    "b_max",
+    "integer",
+    "a/n_a is no worse by the margin than every b/n_b with b <= b_max; -1 for none.",
+)
+_MARGIN_SIZE = Column(
+    "true_size", "number", "The greatest chance of a verdict when A is worse by the margin.", 9
+)
 TRUE_SIZE = Column(
     "true_size", "number", "The greatest chance of a verdict when the rates are equal.", 9
 )
 
 
 def critical_columns(request: Request, size: bool) -> tuple[Column, ...]:
+    if request.rule.margin:
+        return (
+            RULE,
+            ALTERNATIVE,
+            ALPHA,
+            MARGIN,
+            N_A,
+            N_B,
+            A,
+            _MARGIN_B_MAX,
+            *[_MARGIN_SIZE] * size,
+        )
     holes = request.rule.has_holes(request.alternative)
     return (RULE, ALTERNATIVE, ALPHA, N_A, N_B, A, _B_MAX, *[_ALSO_B] * holes, *[TRUE_SIZE] * size)
 
@@ -48,6 +68,7 @@ def critical_batches(regions: Regions, size: bool) -> Iterator[Batch]:
             "rule": regions.rule.name,
             "alternative": regions.alternative,
             "alpha": regions.alpha,
+            "margin": regions.rule.margin,
             "n_a": n_a,
             "n_b": sizes_b.repeat(n_a + 1),
             "a": np.tile(np.arange(n_a + 1), len(rows)),
@@ -83,6 +104,8 @@ def _piece_lines(
     parts, label = _parts(regions), f"Writing n_a up to {regions.n_a[-1]}"
     log_sizes = in_threads(sizes_of, parts, threads if size else 1, label)
     start = f"{regions.rule.name},{regions.alternative},{decimal_text(regions.alpha)}"
+    if regions.rule.margin:
+        start += f",{decimal_text(regions.rule.margin)}"
     for (n_a, sizes_b, rows), logs in zip(parts, log_sizes, strict=True):
         head = f"{start},{n_a},"
         lines: bytes | memoryview = staircase_csv(head, sizes_b, rows, "," * (holes + size), logs)

@@ -75,6 +75,7 @@ def critical_table(regions: "Regions", layout: str, size: bool) -> Table:
     name = wording.naming(regions)
     inner = "equal sizes" if equal else sizes_text("n_b", n_b)
     slug = [regions.rule.name, wording.side_name(regions.alternative), decimal_text(regions.alpha)]
+    slug += [f"margin-{decimal_text(regions.rule.margin)}"] * bool(regions.rule.margin)
     return Table(
         title=prose(f"Critical values of {name}, for {sizes}"),
         blocks=sheet.blocks(),
@@ -126,6 +127,7 @@ class _Sheet:
             for row in self.entries.values():
                 row[::-1] = accumulate(row[::-1], min)
         self.example = _example(self.entries)
+        self.first_a = 0 if regions.rule.margin else 1  # without one, no rule rejects at a = 0
 
     def blocks(self) -> tuple[Block, ...]:
         return {"blocks": self._blocks, "pairs": self._pairs, "equal": self._equal}[self.layout]()
@@ -143,7 +145,7 @@ class _Sheet:
             return (block,)
         # The rows are ragged, so the size goes on the left, where the eye can follow it.
         header, *rows = ((row[0], row[-1], *row[1:-1]) for row in (block.header, *block.rows))
-        header = (math("n"), header[1], math("a = 1"), *header[3:])
+        header = (math("n"), header[1], math(f"a = {self.first_a}"), *header[3:])
         return (replace(block, header=header, rows=tuple(rows), stub=2, tail=0, implied=""),)
 
     def _pairs(self) -> tuple[Block, ...]:
@@ -153,24 +155,29 @@ class _Sheet:
         return (Block(header, rows, align="r" + "l" * len(n_b), keyed=True, key=math("n_a")),)
 
     def _grid(self, key: str, last_a: int, pairs: list[Pair], title: Text) -> Block:
-        """A row for each pair of sizes and a column for each a. No rule rejects at a = 0."""
-        names = [*map(str, range(max(pairs)[1])), NONE]  # -1 takes the last
+        """A row for each pair of sizes and a column for each a."""
+        names = [*map(str, range(max(pairs)[1] + 1)), NONE]  # -1 takes the last
         rows = []
         for n_a, n_b in pairs:
-            cells: list[Text] = [names[b] for b in self.entries[n_a, n_b][1:]]
+            cells: list[Text] = [names[b] for b in self.entries[n_a, n_b][self.first_a :]]
             if (n_a, n_b) == (self.example.n_a, self.example.n_b):
-                cells[self.example.a - 1] = Strong(cells[self.example.a - 1], boxed=True)
+                place = self.example.a - self.first_a
+                cells[place] = Strong(cells[place], boxed=True)
             size = [self.sizes[n_a, n_b]] if self.sizes else []
             rows.append((str(n_b), *cells, *[""] * (last_a - n_a), *size))
         tail = ["size"] if self.sizes else []
-        header: tuple[Text, ...] = (math(f"{key} \\ a"), *map(str, range(1, last_a + 1)), *tail)
+        header: tuple[Text, ...] = (
+            math(f"{key} \\ a"),
+            *map(str, range(self.first_a, last_a + 1)),
+            *tail,
+        )
         return Block(
             header, tuple(rows), title, tail=len(tail), keyed=True, key=math(key), implied=NONE
         )
 
     def _corners(self, n_a: int, n_b: int) -> Text:
         row = self.entries[n_a, n_b]
-        corners = {b: f"({a},{b})" for a, b in enumerate(row) if a and b > row[a - 1]}
+        corners = {b: f"({a},{b})" for a, b in enumerate(row) if b > (row[a - 1] if a else -1)}
         corners = corners or {-1: f"({NONE})"}  # a bare dash would read as the size's sign
         size = [self.sizes[n_a, n_b]] if self.sizes else []
         cell = " ".join([*corners.values(), *size])

@@ -1,4 +1,4 @@
-"""`tablegen.critical_values`."""
+"""The critical values of a rule, as a result."""
 
 from collections.abc import Iterator
 from copy import copy
@@ -9,16 +9,13 @@ import numpy as np
 from tablegen.basics.errors import InputError, choose
 from tablegen.basics.files import Chunks
 from tablegen.basics.inputs import (
-    Levels,
     Number,
-    Sizes,
     decimal_text,
     describe_sizes,
     parse_alpha,
     parse_chance,
     whole_number,
 )
-from tablegen.basics.sides import TableSide
 from tablegen.tables.columns import Batch, Column
 from tablegen.tables.model import Table
 from tablegen.tables.result import Result
@@ -35,7 +32,6 @@ from tablegen.two_rates.results.critical_layout import (
     check_printable,
     critical_table,
 )
-from tablegen.two_rates.rule import RuleName
 
 
 class CriticalValues(Result):
@@ -111,9 +107,10 @@ class CriticalValues(Result):
     def __repr__(self) -> str:
         request = self._request
         n_b = "n_a" if request.equal else describe_sizes(request.n_b)
+        margin = f", margin = {decimal_text(request.rule.margin)}" * bool(request.rule.margin)
         return (
             f"<critical values of {request.rule.name}, {request.alternative}, alpha = "
-            f"{self._levels}, n_a = {describe_sizes(request.n_a)}, n_b = {n_b}>"
+            f"{self._levels}{margin}, n_a = {describe_sizes(request.n_a)}, n_b = {n_b}>"
         )
 
     @property
@@ -127,59 +124,3 @@ class CriticalValues(Result):
 
 def _pair(n_a: Any, n_b: Any) -> tuple[int, int]:
     return whole_number(n_a, "n_a", least=1), whole_number(n_b, "n_b", least=1)
-
-
-def critical_values(
-    rule: RuleName,
-    n_a: Sizes | None = None,
-    n_b: Sizes | None = None,
-    alpha: Levels = 0.05,
-    alternative: TableSide | None = None,
-    threads: int | None = None,
-    *,
-    equal: bool = False,
-) -> CriticalValues:
-    """The table of critical values of a rule for two success rates.
-
-    Parameters
-    ----------
-    rule : str
-        "calibrated", "taillard", or any other rule of docs/rules.md.
-    n_a, n_b : int, iterable or str
-        The numbers of runs, such as 10, range(1, 16) or "10,20,50-55". The defaults are 1-15 and
-        1-13.
-    alpha : float, str or list
-        One or more levels, such as 0.05 or "5%,1%". Each is taken as the decimal it prints as.
-    alternative : {"greater", "two-sided"}, optional
-        The default is "greater", if the rule has a one-sided form.
-    threads : int, optional
-        The default is one for each core. The result is the same for any number.
-    equal : bool
-        Compute only the pairs with n_a = n_b. One list of sizes is then enough.
-
-    Returns
-    -------
-    CriticalValues
-        With `b_max`, `rejected`, `true_size`, `power` and `average_power` for each pair of sizes.
-
-    Raises
-    ------
-    InputError
-        If the rule, a size or a level is not valid, or the table is past the limits.
-
-    References
-    ----------
-    É. Taillard, Ph. Wälti and J. Zuber, "Un nouveau test statistique pour la comparaison de
-    proportions", FRANCORO 2004.
-
-    Examples
-    --------
-    >>> import tablegen
-    >>> table = tablegen.critical_values("taillard")
-    >>> table.b_max(10, 10).tolist()
-    [-1, -1, -1, 0, 0, 1, 2, 3, 4, 5, 7]
-    >>> round(table.true_size(10, 10), 4)
-    0.0579
-    """
-    request = Request.checked(rule, n_a, n_b, alpha, alternative, equal, threads)
-    return CriticalValues(request, request.solve())

@@ -46,7 +46,7 @@ def _row(regions: "Regions", n: int) -> _Row:
     for lead in range(int(least[least <= np.arange(n + 1)].min(initial=enough)), enough):
         b = np.arange(max(0, -lead), n - max(0, lead) + 1)
         x, rejected = np.minimum(b, n - lead - b), least[b + lead] <= lead
-        if (bound := int(x[~rejected].min()) - 1) >= 0:
+        if (bound := int(x[~rejected].min()) - 1) >= max(0, -lead):
             bounds[lead] = bound
         further += [(each + lead, each) for each in b[rejected & (x > bound)].tolist()]
     return _Row(n, bounds, enough, sorted(further))
