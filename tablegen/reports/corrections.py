@@ -3,15 +3,18 @@
 import math
 from collections.abc import Callable
 from fractions import Fraction
+from typing import Literal, get_args
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-CORRECTIONS = ("holm", "bh", "none")
-_TOO_CLOSE = 1e-8
+from tablegen.numerics.noncentral import Floats
 
-Floats = NDArray[np.float64]
+Correction = Literal["holm", "bh", "none"]
+
+CORRECTIONS: tuple[Correction, ...] = get_args(Correction)
+_TOO_CLOSE = 1e-8
 
 
 def correct(
@@ -26,7 +29,7 @@ def correct(
     `family` numbers the families, in sorted order. `rejects(i, level)` says exactly whether the
     i-th p-value is at most `level`, and is asked only where floats cannot tell.
     """
-    order = np.lexsort((log_p, family))
+    order = np.arange(len(family)) if correction == "none" else np.lexsort((log_p, family))
     size = np.bincount(family)[family]
     rank = np.arange(len(family)) - np.searchsorted(family, family)
     one = np.ones_like(size)

@@ -2,111 +2,32 @@
 
 import logging
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import cache
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Literal, get_args
 
-import numpy as np
-import pandas as pd
-
-from tablegen.basics.digits import from_log
+from tablegen.basics.errors import InputError, choose, option
 from tablegen.basics.inputs import Number
+from tablegen.basics.sides import Alternative
 from tablegen.basics.work import thread_count
+from tablegen.paired.paired_rule import PairedRuleName
 from tablegen.reading.choices import Choices, RunsOption
-from tablegen.reading.counts import Integers, read_counts
+from tablegen.reading.counts import read_counts
 from tablegen.reading.names import Names
 from tablegen.reading.sources import Keep, Source
 from tablegen.reading.stops import offers_calls
-from tablegen.reports.comparisons import Comparisons, Procedure, advised, compare_all
-from tablegen.reports.results.report_layout import Limits, Style, report_table
-from tablegen.reports.results.report_words import advice_text, too_few_runs
-from tablegen.tables.csv_rows import csv_bytes, inert
-from tablegen.tables.model import Table
-from tablegen.tables.printable import Printable
+from tablegen.reports.corrections import Correction
+from tablegen.reports.procedure import Family, Procedure, Renaming, arranged
+from tablegen.reports.results.report_cells import CellKind, Layout, Style
+from tablegen.reports.results.report_result import Report
+from tablegen.reports.results.report_words import too_few_runs, unmatched_text
+from tablegen.reports.study import Study
+from tablegen.tables.text import plain
+from tablegen.two_rates.rule import RuleName
 
-_COLUMNS = "problem,method_a,method_b,a,n_a,b,n_b,pvalue,pvalue_adjusted,significant"
-_DIGITS = 10
-_CHUNK_ROWS = 50_000
+FailIf = Literal["worse"]
 
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Report(Printable):
-    """Methods compared on each problem.
-
-    `to_markdown`, `to_latex`, `to_html` and `save` give the table, and take `layout`, `cells`,
-    `transpose` and `raw_labels` as `report` does. `to_frame` and `to_csv` list the comparisons.
-    """
-
-    _found: Comparisons
-    _style: Style
-    _slug: str
-
-    @property
-    def counts(self) -> pd.DataFrame:
-        """The columns problem, method, successes and runs, for every cell that was run."""
-        counts = self._found.counts
-        problem, method = cells = np.nonzero(counts.runs)
-        return pd.DataFrame(
-            {
-                "problem": np.array(counts.problems, object)[problem],
-                "method": np.array(counts.methods, object)[method],
-                "successes": counts.successes[cells],
-                "runs": counts.runs[cells],
-            }
-        )
-
-    def advice(self) -> str:
-        """The runs that a new experiment would need for the undecided pairs nearest to a verdict.
-
-        Empty where the answer would be slow to find.
-        """
-        return advice_text(self._found, advised(self._found))
-
-    def tables(self, **options: Any) -> tuple[Table, ...]:
-        return (report_table(self._found, replace(self._style, **options), self._slug, _interval),)
-
-    def to_frame(self, **options: Any) -> pd.DataFrame:
-        """A row for each comparison, with the columns of the CSV and the labels as typed."""
-        found = self._found
-        methods = np.array(found.counts.methods, object)
-        columns = (
-            np.array(found.counts.problems, object)[found.problem],
-            methods[found.first],
-            methods[found.second],
-            *found.outcome,
-            np.exp(found.log_pvalue),
-            np.exp(found.log_adjusted),
-            found.significant,
-        )
-        return pd.DataFrame(dict(zip(_COLUMNS.split(","), columns, strict=True)))
-
-    def csv_chunks(self, **options: Any) -> Iterator[bytes]:
-        found = self._found
-        problems, methods = map(_csv_fields, (found.counts.problems, found.counts.methods))
-        columns = (found.problem, found.first, found.second, *found.outcome)
-        values = (found.log_pvalue, found.log_adjusted, found.significant)
-        text = cache(lambda log_value: from_log(log_value, _DIGITS))
-        yield f"{_COLUMNS}\n".encode()
-        for start in range(0, len(found.problem), _CHUNK_ROWS):
-            part = (column[start : start + _CHUNK_ROWS].tolist() for column in (*columns, *values))
-            yield "".join(
-                f"{problems[on]},{methods[i]},{methods[j]},{a},{n_a},{b},{n_b},"
-                f"{text(p)},{text(adjusted)},{passed}\n"
-                for on, i, j, a, n_a, b, n_b, p, adjusted, passed in zip(*part, strict=True)
-            ).encode()
-
-    def __str__(self) -> str:
-        return self.to_markdown()
-
-    def __repr__(self) -> str:
-        found = self._found
-        problems, methods = found.counts.runs.shape
-        return (
-            f"Report(problems={problems}, methods={methods}, comparisons={len(found.problem)}, "
-            f"significant={found.significant.sum()})"
-        )
+_log = logging.getLogger("tablegen")
 
 
 @offers_calls
@@ -131,47 +52,61 @@ def report(
     pair_by: Names = None,
     encoding: str | None = None,
     sheet: str | None = None,
-    rule: str | None = None,
+    rule: RuleName | PairedRuleName | None = None,
     baseline: str | None = None,
-    alternative: str = "two-sided",
+    margin: Number | None = None,
+    alternative: Alternative = "two-sided",
     alpha: Number = 0.05,
-    correction: str = "holm",
-    family: str = "table",
-    layout: str = "grid",
-    cells: str = "counts",
+    correction: Correction = "holm",
+    family: Family = "table",
+    fail_if: FailIf | None = None,
+    rename: Renaming = None,
+    order: Iterable[str] | str | None = None,
+    layout: Layout | None = None,
+    cells: CellKind | None = None,
+    intervals: bool = False,
     transpose: bool | None = None,
     raw_labels: bool = False,
     threads: int | None = None,
 ) -> Report:
-    """Compare the success rates of methods on each problem of a results file.
+    """Compare the success rates of methods on each problem of a results file, and over all.
 
     Columns with usual names need no options. How the source was read is logged, at level INFO,
     to the logger "tablegen".
 
     Parameters
     ----------
-    source : path or DataFrame
-        CSV, TSV, .xlsx or JSON Lines, with a row for each run or with counts.
+    source : path, list of paths, or DataFrame
+        Files or a folder of results, with a row for each run or with counts.
     method, problem : str or list of str, optional
-        The columns that name them. ``problem="none"`` adds up all the problems.
+        The columns that name them. ``problem="none"`` gives one verdict over all the problems.
     success : str, optional
         The column of outcomes (0/1, true/false, yes/no), counts, or cells such as 9/10.
-    runs : str or int, optional
-        The column with the number of runs, or that number.
+    success_if, where : str, optional
+        What a success is, and which rows count, as in ``"best <= 1.01 * optimum"``.
+    runs : str, int or list, optional
+        The column with the number of runs, or that number; or one for each method or problem.
     methods, problems : list of str, optional
         The columns of results, where each method, or each problem, has its own.
-    percent, proportion : bool
-        The results are rates, from 0 to 100 or from 0 to 1.
+    percent, proportion, counts : bool
+        The results are rates from 0 to 100, rates from 0 to 1, or counts that look like rates.
+    keep : {"first", "last"}, optional
+        Of rows that repeat a run, keep one.
     pool : bool
-        Add up counts that repeat a problem and method.
+        Rows that repeat are further runs: add them up.
+    all_rows : bool
+        Every row is data, even one that looks like a total.
     pair_by : str or list of str, optional
-        The columns, such as the seed, that match runs across methods for McNemar's test.
-    encoding, sheet : str, optional
-        The code page of a text file; the worksheet of a workbook.
+        The columns that name the items or seeds that the methods share. The test is McNemar's, or
+        the sign-flip test if an item has several samples.
+    records, encoding, sheet : str, optional
+        Where the rows lie in nested JSON; the code page of a text file; the worksheet.
     rule : str, optional
         Any rule with a p-value. The default is "calibrated", or "mcnemar" with `pair_by`.
     baseline : str, optional
         Compare each method with this one only, instead of all pairs.
+    margin : float or str, optional
+        Test that each method is no worse than the baseline by more than this, such as 0.1.
     alternative : {"two-sided", "greater", "less"}
         "greater" asks whether each method is above the baseline.
     alpha : float or str
@@ -179,11 +114,22 @@ def report(
     correction : {"holm", "bh", "none"}
         The correction for many comparisons.
     family : {"table", "problem"}
-        What the correction covers.
-    layout : {"grid", "pairs"}
-        Print problems by methods, or a row with p-values for each comparison.
-    cells : {"counts", "rate", "interval"}
-        Print k/n, add the rate, or add the rate and its 95% interval.
+        What the correction covers. The verdicts over all problems are always a family of their own.
+    fail_if : {"worse"}, optional
+        List in `failures` each significant loss to the baseline or, with `margin`, each comparison
+        that is not shown to be within it.
+    rename : dict, optional
+        New names for methods, by their names in the file.
+    order : list of str, optional
+        The methods that come first. The others follow as in the file.
+    layout : {"grid", "pairs", "overall"}, optional
+        Problems by methods, a row for each comparison, or a row for each pair over all problems.
+        The default is "grid", or "pairs" with `intervals`.
+    cells : {"counts", "percent", "rate", "interval"}, optional
+        k/n; the percentage alone; both; or both with the 95% interval. The default is "counts", or
+        "interval" for a single method.
+    intervals : bool
+        Give each comparison its difference, with an exact interval that is not corrected.
     transpose : bool, optional
         Put methods in rows. The default is whichever fits the page.
     raw_labels : bool
@@ -191,16 +137,34 @@ def report(
     threads : int, optional
         The default is one for each core.
 
+    Returns
+    -------
+    Report
+        It prints as a table, and `to_frame` lists the comparisons.
+
+    Raises
+    ------
+    InputError
+        If the source has two readings or none, if options conflict, or past a limit.
+
+    References
+    ----------
+    Holm, S. (1979). A simple sequentially rejective multiple test procedure. Scandinavian Journal
+    of Statistics 6, 65–70.
+
+    Birch, M. W. (1964). The detection of partial association, I: the 2 × 2 case. Journal of the
+    Royal Statistical Society B 26, 313–324.
+
     Examples
     --------
-    >>> frame = pd.DataFrame({"problem": ["tai20a"], "GA": ["9/10"], "Tabu": ["4/10"]})
+    >>> import pandas
+    >>> frame = pandas.DataFrame({"task": ["a", "b"], "GA": ["9/10", "8/10"], "SA": ["4/10", "4/10"]})
     >>> result = report(frame)
     >>> result
-    Report(problems=1, methods=2, comparisons=1, significant=1)
-    >>> result.to_frame().pvalue.round(5).tolist()
-    [0.02278]
+    Report(problems=2, methods=2, comparisons=2, significant=1)
+    >>> result.to_frame(layout="overall").pvalue.round(4).tolist()
+    [0.0084]
     """
-    style = Style(layout, cells, transpose, raw_labels)
     choices = Choices(
         method=method,
         problem=problem,
@@ -222,26 +186,61 @@ def report(
         sheet=sheet,
     )
     counted = read_counts(source, choices)
+    is_paired = counted.matched is not None
     procedure = Procedure.checked(
-        rule, alternative, alpha, correction, family, baseline, is_paired=bool(counted.matched)
+        rule, alternative, alpha, correction, family, baseline, is_paired, margin
     )
-    threads = thread_count(threads)
-    found = compare_all(counted, procedure, threads)
-    if len(found.hopeless):
-        logging.getLogger("tablegen").warning(
-            "".join(map(str, too_few_runs(found, raw=False)))
-            + " Add runs, or plan fewer comparisons (--baseline)."
-        )
+    counted, place = arranged(counted, rename, order, procedure.baseline)
+    study = Study(counted, procedure, place, thread_count(threads))
+    style = Style(
+        layout or ("pairs" if intervals and not study.is_single else "grid"),
+        cells or ("interval" if study.is_single else "counts"),
+        transpose,
+        raw_labels,
+        intervals,
+    )
     stem = Path(source).stem if isinstance(source, str | Path) else ""
-    return Report(found, style, "-".join(["report", *re.findall("[a-z0-9]+", stem.lower())]))
+    slug = "-".join(["report", *re.findall("[a-z0-9]+", stem.lower())])
+    result = Report(study, style, slug, _is_gate(fail_if, procedure))
+    if not study.is_single:
+        _check_tests(study, rule)
+        _warn(study, style)
+    return result
 
 
-def _interval(successes: Integers, runs: Integers) -> Limits:
-    from tablegen.one_rate.results.efficiency import efficiency
+def _is_gate(fail_if: str | None, procedure: Procedure) -> bool:
+    if fail_if is None:
+        return False
+    asked = option("fail_if", choose(fail_if, get_args(FailIf), "condition to fail on"))
+    if procedure.baseline is None:
+        raise InputError(f"{asked} needs a method to be worse than. Pass {option('baseline', 'NAME')}.")
+    if procedure.alternative == ("less" if procedure.margin else "greater"):
+        raise InputError(
+            f"{option('alternative', procedure.alternative)} does not test whether a method is "
+            f"worse, as {asked} asks. Leave it out."
+        )
+    return True
 
-    found = efficiency(successes, runs, "clopper-pearson", 0.95)
-    return np.asarray(found.lower), np.asarray(found.upper)
+
+def _check_tests(study: Study, rule: str | None) -> None:
+    """Samples of items, and problems that are added up, have one test each."""
+    if not (study.tallies.is_sampled or study.is_summed):
+        return
+    case, test = "items with several samples", "sign-flip"
+    if study.is_summed:
+        case, test = "problems that are added up", "stratified"
+    if study.procedure.margin:
+        mend = f"Leave out {option('problem', 'none')}, or" if study.is_summed else "Leave out"
+        raise InputError(
+            f"There is no exact test with a margin for {case}. {mend} {option('margin')}."
+        )
+    if rule is not None and study.procedure.rule.name != "mcnemar":
+        _log.warning(f"{option('rule', rule)} is not used: {case} get the exact {test} test.")
 
 
-def _csv_fields(labels: list[str]) -> list[str]:
-    return [csv_bytes([inert(label)], []).decode()[:-1] if label else "" for label in labels]
+def _warn(study: Study, style: Style) -> None:
+    if study.unmatched.any():
+        _log.warning(unmatched_text(study))
+    if style.layout != "overall" and len(study.hopeless):
+        fewer = f", or plan fewer comparisons ({option('baseline', 'NAME')})" * (study.baseline is None)
+        _log.warning(f"{plain(too_few_runs(study, style))} Add more{fewer}.")

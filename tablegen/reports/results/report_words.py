@@ -1,117 +1,355 @@
 """What a report says about itself: how it was tested, and what was found."""
 
-import math
-from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 
+from tablegen.basics.errors import option
 from tablegen.basics.inputs import decimal_text
+from tablegen.basics.labels import visible
+from tablegen.difference.results.limit_words import points_text
 from tablegen.reading.stops import listing, plural
 from tablegen.reports.comparisons import Comparisons
-from tablegen.tables.model import Math, Raw, Text
+from tablegen.reports.results.report_cells import Style, common_runs, lead_text, pvalue_text
+from tablegen.reports.shown import Marks
+from tablegen.reports.study import Study
+from tablegen.tables.model import Block, Math, Text
+
+OVERALL = "Overall"
+UNDECIDED = "A difference that is not significant is undecided, not shown to be absent."
 
 _CORRECTIONS = {
     "holm": "Holm's correction",
     "bh": "the Benjamini–Hochberg correction (false discovery rate)",
 }
+_MOST_NAMED = 3
 
 
-def label(name: str, raw: bool) -> Text:
-    return Raw(name) if raw else name
+class Part(NamedTuple):
+    """A block, with the sentences for the caption and the notes that it needs."""
+
+    block: Block
+    legend: list[Text]
+    notes: list[Text]
 
 
-def pvalue_text(log_value: float, alpha: Fraction) -> str:
-    """Three decimals, or more where three would move the value to the other side of alpha."""
-    value = float(f"{math.exp(log_value):.12g}")
-    if value < 0.001:
-        return "<0.001"
-    texts = (f"{value:.{places}f}" for places in range(3, 16))
-    return next((t for t in texts if (Fraction(t) <= alpha) == (value <= float(alpha))), str(value))
+def joined(texts: list[Text], between: str = " ", total: int = 0) -> Text:
+    """`total` says how many there would be, if these are only the first."""
+    more = f" and {total - len(texts):,} more" if total > len(texts) else ""
+    return (*[part for text in texts for part in (between, text)][1:], more)
 
 
-def procedure_text(found: Comparisons, raw: bool) -> Text:
-    """The rule, side, level, correction and family."""
-    procedure, counts = found.procedure, found.counts
-    who: Text = "All pairs of methods are compared"
-    if found.baseline is not None:
-        who = ("Each method is compared with ", label(counts.methods[found.baseline], raw))
-    within = " within each problem" if len(counts.problems) > 1 else ""
-    matched = f" on runs matched by {listing(counts.matched.columns)}" if counts.matched else ""
-    side = {
-        "two-sided": "two-sided",
-        "greater": "one-sided (for a higher rate)",
-        "less": "one-sided (for a lower rate)",
-    }[procedure.alternative]
-    total = plural(len(found.problem), "comparison")
-    if procedure.correction == "none":
-        correction = f"no correction for the table's {total}"
-    elif procedure.family == "table":
-        correction = f"{_CORRECTIONS[procedure.correction]} over the whole table ({total})"
-    else:
-        correction = f"{_CORRECTIONS[procedure.correction]} for each problem separately"
+def who_text(study: Study, style: Style) -> Text:
+    if study.baseline is None:
+        return "All pairs of methods are compared"
+    return ("Each method is compared with ", style.label(study.counts.methods[study.baseline]))
+
+
+def level_text(study: Study) -> Text:
+    """The side and the level."""
+    procedure = study.procedure
+    side = "two-sided" if procedure.alternative == "two-sided" else "one-sided"
+    if side == "one-sided" and not procedure.margin:
+        side += f" (for a {'higher' if procedure.alternative == 'greater' else 'lower'} rate)"
     level = decimal_text(procedure.alpha)
-    return (
-        who,
-        f"{within} by {procedure.title}{matched}, {side}, at ",
-        Math(f"α = {level}", rf"\alpha = \mbox{{{level}}}"),
-        f", with {correction}.",
-    )
+    return (f"{side}, at ", Math(f"α = {level}", rf"\alpha = \mbox{{{level}}}"))
 
 
-def findings(found: Comparisons, raw: bool) -> list[Text]:
-    """The notes below the table."""
-    procedure = found.procedure
-    total, passed = len(found.problem), int(found.significant.sum())
-    adjusted = "" if procedure.correction == "none" else "adjusted "
-    summary = f"Significant: {passed:,} of {plural(total, 'comparison')}"
-    if not passed:
-        least = pvalue_text(found.log_adjusted.min(), procedure.alpha)
-        summary += f" (smallest {adjusted}p-value: {least})"
-    summary += "."
-    if passed < total:
-        summary += " A difference that is not significant is undecided, not shown to be absent."
+def correction_text(study: Study, scope: str) -> str:
+    correction = study.procedure.correction
+    return "no correction" if correction == "none" else f"{_CORRECTIONS[correction]} {scope}"
+
+
+def matching_text(study: Study) -> str:
+    if not (items := study.counts.matched):
+        return ""
+    return f" on {_unit(study)}s matched by {listing(items.columns)}"
+
+
+def overall_test(study: Study) -> str:
+    if study.tallies.is_sampled:
+        return "the exact sign-flip test over all items"
+    if study.counts.matched:
+        return "McNemar's exact test over all matched runs"
+    return "the exact stratified test"
+
+
+def procedure_text(study: Study, style: Style) -> list[Text]:
+    """The rule, side, level, correction and family, and what the Overall row claims."""
+    procedure, tallies = study.procedure, study.comparisons.tallies
+    test = "the exact sign-flip test" if tallies.is_sampled else procedure.test.title
+    within = " within each problem" * study.has_overall
+    if study.is_summed:
+        test = overall_test(study)
+        within = f" within the {len(study.by_problem.problems):,} problems that are added up,"
+    if procedure.margin:
+        test += f" with a margin of {points_text(procedure.margin)}"
+    total = plural(len(tallies), "comparison")
+    correction = correction_text(study, f"over the whole table ({total})")
+    if procedure.correction == "none":
+        correction += f" for the table's {total}"
+    elif procedure.family == "problem" and not study.is_summed:
+        correction = correction_text(study, "for each problem separately")
+    how = f"{within} by {test}{matching_text(study)}, "
+    said: list[Text] = [(who_text(study, style), how, level_text(study), f", with {correction}.")]
+    if study.has_overall:
+        family = f"a family of their own ({plural(len(study.overall.tallies), 'comparison')})"
+        said.append(
+            f"The {OVERALL} verdicts come from {overall_test(study)}"
+            f"{', with no margin' * bool(procedure.margin)}, and are {family}. They claim a "
+            "difference on these problems, not on others."
+        )
+    return said
+
+
+def samples_text(study: Study, style: Style) -> list[Text]:
+    """What holds only for these items, since it takes their samples as separate runs."""
+    said: list[Text] = []
+    if study.by_item and study.by_item.counts.matched:
+        said.append(
+            "That takes the samples of an item as separate runs, so its verdict is about these items "
+            f"only. The verdict by {listing(study.by_item.counts.matched.columns)} is about items "
+            f"like these: it is that of the exact sign-flip test{', with no margin' * bool(study.procedure.margin)}."
+        )
+    if style.cells == "interval" and (study.by_item or _unit(study) == "item"):
+        said.append("The intervals of the rates are for these items only.")
+    return said
+
+
+def title(study: Study, style: Style) -> str:
+    if style.layout == "overall":
+        return "Verdicts over all problems"
+    is_list = style.layout == "pairs"
+    runs = common_runs(study.comparisons.tallies.outcome[1::2] if is_list else study.rates.runs)
+    if study.is_summed and not study.rates.is_count[0]:
+        return "Rates of success"
+    of_runs = "runs" if runs is None else plural(runs, "run")
+    return {
+        "counts": f"Successes out of {of_runs}",
+        "percent": f"Successes as a percentage of {of_runs}",
+        "rate": f"Successes out of {of_runs}, and the rate",
+        "interval": f"Successes out of {of_runs}, and the rate with its 95% Clopper–Pearson interval",
+    }[style.cells]
+
+
+def margin_claims(study: Study, baseline: Text) -> list[Text]:
+    """What a verdict with a margin says of a rate, and what the one in both directions says."""
+    if not study.procedure.margin:
+        return []
+    size = points_text(study.procedure.margin)
+    word = "better" if study.procedure.alternative == "less" else "worse"
+    return [
+        (f"shown to be no {word} than that of ", baseline, f" by more than {size}"),
+        (f"shown to be equivalent within {size} to that of ", baseline),
+    ]
+
+
+def tally_text(study: Study, found: Comparisons) -> str:
+    """Such as "3 of 7 comparisons"."""
+    text = f"{found.significant.sum():,} of {plural(len(found.tallies), 'comparison')}"
+    if found.significant.any():
+        return text
+    adjusted = "" if study.procedure.correction == "none" else "adjusted "
+    least = pvalue_text(found.log_adjusted.min(), study.procedure.alpha, False)
+    return f"{text} (smallest {adjusted}p-value: {least})"
+
+
+def findings(study: Study, style: Style) -> list[Text]:
+    """The notes below a grid or a list of pairs."""
+    procedure, found = study.procedure, study.comparisons
+    summary = f"{'Shown within the margin' if procedure.margin else 'Significant'}: "
+    summary += f"{tally_text(study, found)}."
+    if study.has_overall:
+        summary += f" {OVERALL}: {tally_text(study, study.overall)}."
+    if study.by_item:
+        summary += f" By item: {tally_text(study.by_item, study.by_item.comparisons)}."
+    if not found.significant.all():
+        unshown = "A comparison that is not shown within the margin is undecided."
+        summary += f" {unshown if procedure.margin else UNDECIDED}"
     notes: list[Text] = [summary]
-    if len(found.hopeless):
-        notes.append(too_few_runs(found, raw))
-    if unmatched := int(np.count_nonzero(found.unmatched)):
-        notes.append(f"Runs without a match are left out of {plural(unmatched, 'comparison')}.")
-    if found.untested:
-        notes.append(f"Not tested, for want of matched runs: {plural(found.untested, 'pair')}.")
-    if not procedure.holds_level:
+    if len(study.hopeless):
+        notes.append(too_few_runs(study, style))
+    if not (procedure.test.holds_level or found.tallies.is_weighted):
         notes.append("This test is approximate: its rate of false alarms can exceed the level.")
+    return notes + unmatched_notes(study)
+
+
+def overall_findings(study: Study) -> list[Text]:
+    is_decided = study.overall.significant & study.record.in_general.significant
+    return [*([] if is_decided.all() else [UNDECIDED]), *unmatched_notes(study)]
+
+
+def unmatched_notes(study: Study) -> list[Text]:
+    notes: list[Text] = []
+    if unmatched := int(study.unmatched.any(axis=0).sum()):
+        notes.append(f"Runs without a match are left out of {plural(unmatched, 'comparison')}.")
+    if study.untested:
+        notes.append(f"Not tested, for want of matched runs: {plural(study.untested, 'pair')}.")
     return notes
 
 
-def advice_text(found: Comparisons, needed: dict[int, int]) -> str:
-    """`needed` maps a comparison to the runs that a new experiment would take."""
-    if not needed:
-        return ""
-    runs_of = "Runs of each method" if found.wins is None else "Matched runs of each method"
-    lines = [
-        f"{runs_of} that would give a new experiment on one pair, uncorrected, an 80% "
-        "chance of showing a difference of the size seen (the largest seen tend to overstate it):"
-    ]
-    methods = found.counts.methods
-    for i, runs in needed.items():
-        a, n_a, b, n_b = found.outcome[:, i]
-        problem = found.counts.problems[found.problem[i]]
-        lines.append(
-            f"  {runs:,} for {methods[found.first[i]]} ({a}/{n_a}) against "
-            f"{methods[found.second[i]]} ({b}/{n_b}){' on ' + problem if problem else ''}"
-        )
-    return "\n".join(lines)
+def coverage_notes(study: Study) -> list[Text]:
+    """What the rates of a grid count, where that is not simply every run."""
+    notes, rates, unit = list[Text](), study.rates, _unit(study)
+    if study.counts.matched:
+        if (rates.counted < rates.units).any():
+            notes.append(f"Cells count only the {unit}s that all methods on their problem share.")
+        if not rates.is_shared.all():
+            notes.append(f"Where they share under half, a cell counts all its method's {unit}s.")
+        if not rates.is_count.all():
+            notes.append("Samples differ in number, so a percentage is the mean over the items.")
+    if study.has_overall or study.is_summed:
+        overall = study.overall_rates
+        name = f"An {OVERALL} rate" if study.has_overall else "A rate"
+        unit = unit if study.counts.matched else "problem"
+        if not overall.is_shared[0]:
+            notes.append(
+                f"{name} covers the {unit}s that its own method ran, which differ between methods; "
+                "each pair is tested on those that it shares."
+            )
+        elif overall.counted[0] < overall.units[0]:
+            notes.append(
+                f"{name} covers the {overall.counted[0]:,} of {overall.units[0]:,} {unit}s that "
+                "every method ran; each pair is tested on all that it shares."
+            )
+        if not (study.counts.matched or overall.is_count[0]):
+            notes.append(
+                f"{name} is not a sum of counts, since the runs differ between methods: a problem "
+                "has one weight for all methods, the harmonic mean of their runs."
+            )
+    return [joined(notes)] if notes else []
 
 
-def too_few_runs(found: Comparisons, raw: bool) -> tuple[Text, ...]:
-    where: list[Text] = []
-    if len(found.hopeless) < len(np.unique(found.problem)):
-        for problem in found.hopeless[:5]:
-            where += [", " if where else " on ", label(found.counts.problems[problem], raw)]
-        if len(found.hopeless) > 5:
-            where.append(f" and {len(found.hopeless) - 5:,} more")
-    after = "" if found.procedure.correction == "none" else " after the correction"
+def withheld_text(study: Study, style: Style, marked: list[Marks]) -> list[Text]:
+    """The verdicts and the bold that would have pointed against the rates of a grid."""
+    notes: list[Text] = []
+    entries = [(kind, i) for kind, each in enumerate(marked) for i in each.withheld.tolist()]
+    if entries:
+        named = [
+            verdict_text(study, style, study.overall if kind else study.comparisons, i)
+            for kind, i in entries[:_MOST_NAMED]
+        ]
+        opening = "Significant on the runs that the pair shares, but not marked, since the rates "
+        notes.append((opening, "shown weigh other runs too: ", joined(named, "; ", len(entries)), "."))
+    if any(each.is_best_withheld for each in marked):
+        notes.append("A highest rate is not bold where it may owe its place to the runs it covers.")
+    return [joined(notes)] if notes else []
+
+
+def verdict_text(study: Study, style: Style, found: Comparisons, i: int) -> Text:
+    """Such as "GA above Tabu on tai20a"."""
+    tallies = found.tallies
+    first, second = (style.label(study.counts.methods[x[i]]) for x in (tallies.first, tallies.second))
+    has_margin = study.procedure.margin and tallies.parts is None
+    relation = " against " if has_margin else " above " if tallies.lead[i] > 0 else " below "
+    if tallies.parts is not None:
+        return (first, relation, second, " overall")
+    problem = study.counts.problems[tallies.problem[i]]
+    return (first, relation, second, (" on ", style.label(problem)) if problem else "")
+
+
+def too_few_runs(study: Study, style: Style) -> Text:
+    where: Text = ""
+    if len(study.hopeless) < len(np.unique(study.tallies.problem)):
+        names = [style.label(study.counts.problems[i]) for i in study.hopeless[:5]]
+        where = (" on ", joined(names, ", ", len(study.hopeless)))
+    after = "" if study.procedure.correction == "none" else " after the correction"
     return (
-        "There are too few runs",
-        *where,
-        f" for any outcome to be significant{after}, even all successes against none.",
+        f"There are too few {_unit(study)}s",
+        where,
+        f" for any outcome{' within a problem' * study.has_overall} to be significant{after}, "
+        "even all successes against none.",
     )
+
+
+def unmatched_text(study: Study) -> str:
+    """For standard error: the comparisons that leave runs out."""
+    tallies, spare, counts = study.tallies, study.unmatched, study.counts
+    affected, shared = np.flatnonzero(spare.any(axis=0)), tallies.cells[:, 2]
+    lines = [f"Runs without a match are left out of {plural(len(affected), 'comparison')}:"]
+    for i in affected[:10]:
+        name = counts.problems[tallies.problem[i]]
+        lines.append(
+            f"  {name + ': ' if name else ''}{spare[0, i]:,} of {counts.methods[tallies.first[i]]} "
+            f"and {spare[1, i]:,} of {counts.methods[tallies.second[i]]}; "
+            f"{shared[i]:,} pairs remain"
+        )
+    if len(affected) > 10:
+        lines.append(f"  and {len(affected) - 10:,} more")
+    return "\n".join(map(visible, lines))
+
+
+def correction_advice(study: Study, found: Comparisons) -> list[str]:
+    """Lines on the comparisons that only the correction keeps from a verdict."""
+    held = np.flatnonzero(found.alone & ~found.significant)
+    if not len(held):
+        return []
+    procedure, is_overall = study.procedure, found.tallies.parts is not None
+    lines = [
+        f"The correction is what leaves {len(held):,} of {plural(len(found.tallies), 'comparison')} "
+        f"undecided{' overall' * is_overall}: alone, {'each' if len(held) > 1 else 'it'} would be significant."
+    ]
+    for i in held[np.argsort(found.log_pvalue[held], kind="stable")[:_MOST_NAMED]].tolist():
+        alone = pvalue_text(found.log_pvalue[i], procedure.alpha, True, in_full=True)
+        adjusted = pvalue_text(found.log_adjusted[i], procedure.alpha, False)
+        lines.append(f"  {pair_text(study, found, i)}: p = {alone}, adjusted {adjusted}")
+    smaller = []
+    if procedure.baseline is None:
+        smaller.append(f"{option('baseline', 'NAME')} compares each method with one only")
+    if procedure.family == "table" and study.has_overall and not is_overall:
+        smaller.append(f"{option('family', 'problem')} corrects within each problem")
+    if smaller:
+        lines.append(f"A smaller family costs less, if it was planned beforehand: {'; '.join(smaller)}.")
+    return lines
+
+
+def runs_advice(study: Study) -> list[str]:
+    """Lines on the runs that a new experiment would take, where even one test alone is undecided."""
+    if not (needed := study.advised()):
+        return []
+    runs_of = "Matched runs" if study.counts.matched else "Runs"
+    return [
+        f"{runs_of} of each method that would give a new experiment on one pair, uncorrected, an 80% "
+        "chance of showing a difference of the size seen (the largest seen tend to overstate it):",
+        *(f"  {runs:,} for {pair_text(study, study.comparisons, i)}" for i, runs in needed.items()),
+    ]
+
+
+def failures(study: Study, style: Style) -> list[str]:
+    """Each significant loss to the baseline or, with a margin, each doubt that one is within it."""
+    if margin := study.procedure.margin:
+        found, ran = study.comparisons, study.counts.runs > 0
+        unshown = f"Not shown to be within {points_text(margin)}: "
+        lines = [unshown + pair_text(study, found, i) for i in np.flatnonzero(~found.significant)]
+        # A problem that the baseline ran and a method did not must not pass for want of a test.
+        missing = ran[:, [study.baseline]] & (np.arange(ran.shape[1]) != study.baseline)
+        missing[found.tallies.problem, found.tallies.first] = False
+        for problem, method in np.argwhere(missing).tolist():
+            where = f" on {name}" if (name := study.counts.problems[problem]) else ""
+            lines.append(f"{unshown}{study.counts.methods[method]} has no runs to compare{where}")
+        return lines
+    families = [] if style.layout == "overall" else [study.comparisons]
+    if style.layout == "overall" or study.has_overall:
+        families.append(study.overall)
+    return [
+        f"Significantly worse{' overall' * bool(found.tallies.parts)}: {pair_text(study, found, i)}"
+        for found in families
+        for i in np.flatnonzero(found.significant & (found.tallies.lead < 0))
+    ]
+
+
+def pair_text(study: Study, found: Comparisons, i: int) -> str:
+    """Such as "GA (9/10) against Tabu (4/10) on tai20a"."""
+    tallies, counts = found.tallies, study.counts
+    first, second = counts.methods[tallies.first[i]], counts.methods[tallies.second[i]]
+    problem = "" if tallies.parts is not None else counts.problems[tallies.problem[i]]
+    where = f" on {problem}" if problem else ""
+    if tallies.is_weighted:
+        return f"{first} against {second}{where} ({lead_text(tallies.lead[i])} points)"
+    a, n_a, b, n_b = tallies.outcome[:, i]
+    return f"{first} ({a}/{n_a}) against {second} ({b}/{n_b}){where}"
+
+
+def _unit(study: Study) -> str:
+    items = study.counts.matched
+    return "item" if items and items.runs.max() > 1 else "run"
