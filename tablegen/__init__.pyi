@@ -23,6 +23,7 @@ from tablegen.planning.results.runs_table import RunsTable as RunsTable
 from tablegen.planning.results.runs_table import runs_table as runs_table
 from tablegen.publish.citations import cite as cite
 from tablegen.reports.results.report import report as report
+from tablegen.reports.results.report_result import Report as Report
 from tablegen.stopping.results.stopping_plan import StoppingPlan as StoppingPlan
 from tablegen.stopping.results.stopping_table import StoppingTable as StoppingTable
 from tablegen.stopping.results.stopping_table import stopping_table as stopping_table

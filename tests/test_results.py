@@ -52,6 +52,11 @@ EXAMPLES = {
     "stopping table": lambda: tablegen.stopping_table(12),
     "paired stopping table": lambda: tablegen.stopping_table(12, paired=True),
     # reports
+    "report": lambda: tablegen.report(DATA / "results" / "kim.csv"),
+    "report with a margin and intervals": lambda: tablegen.report(
+        DATA / "results" / "fractions.csv", baseline="ours", margin=0.2, intervals=True
+    ),
+    "overall verdicts": lambda: tablegen.report(DATA / "results" / "kim.csv", layout="overall"),
     # one rate
     "rate": lambda: tablegen.rate(3, 10),
     "rate against": lambda: tablegen.rate(3, 10, against="1/6", alternative="greater"),

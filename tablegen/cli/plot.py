@@ -5,6 +5,7 @@ import click
 from tablegen.cli.lazy import LazyGroup
 
 _FIGURES = {
+    "report": "report:plot_report",
     "regions": "plot_two_rates:regions",
     "size": "plot_two_rates:size",
     "power": "plot_two_rates:power",

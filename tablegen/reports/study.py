@@ -13,7 +13,7 @@ from tablegen.numerics.noncentral import Integers
 from tablegen.planning.search import advised_runs
 from tablegen.reading.counts import Counts
 from tablegen.reading.stops import listing
-from tablegen.reports.comparisons import Comparisons, hopeless, judged, by_procedure
+from tablegen.reports.comparisons import Comparisons, by_procedure, hopeless, judged
 from tablegen.reports.exact_tests import Tested, conditional
 from tablegen.reports.overall import Record, record
 from tablegen.reports.procedure import Procedure
@@ -45,6 +45,12 @@ class Study:
     @property
     def has_overall(self) -> bool:
         return len(self.counts.problems) > 1
+
+    @cached_property
+    def has_samples(self) -> bool:
+        """Whether some item has several runs of one method, under any key."""
+        items = self.counts.by_item or self.counts.matched
+        return items is not None and bool(items.runs.max() > 1)
 
     @property
     def by_problem(self) -> Counts:
@@ -87,8 +93,9 @@ class Study:
         logs, rejects = by_procedure(procedure, swapped, self.threads)
         both = Tested(
             np.maximum(found.log_pvalue, logs),
-            lambda i, level: rejects(i, level)
-            and procedure.test.rejects(cells[i].tolist(), "two-sided", level),
+            lambda i, level: (
+                rejects(i, level) and procedure.test.rejects(cells[i].tolist(), "two-sided", level)
+            ),
         )
         return judged(found.tallies, both, procedure).significant
 
@@ -108,7 +115,10 @@ class Study:
         threads = self.threads if len(cells) > _FEW_INTERVALS else 1
         found = list(
             in_threads(
-                lambda row: interval_of(procedure.test, row, *asked), cells.tolist(), threads, "Intervals"
+                lambda row: interval_of(procedure.test, row, *asked),
+                cells.tolist(),
+                threads,
+                "Intervals",
             )
         )
         return [found[i] for i in which.ravel().tolist()]

@@ -213,7 +213,9 @@ def _is_gate(fail_if: str | None, procedure: Procedure) -> bool:
         return False
     asked = option("fail_if", choose(fail_if, get_args(FailIf), "condition to fail on"))
     if procedure.baseline is None:
-        raise InputError(f"{asked} needs a method to be worse than. Pass {option('baseline', 'NAME')}.")
+        raise InputError(
+            f"{asked} needs a method to be worse than. Pass {option('baseline', 'NAME')}."
+        )
     if procedure.alternative == ("less" if procedure.margin else "greater"):
         raise InputError(
             f"{option('alternative', procedure.alternative)} does not test whether a method is "
@@ -242,5 +244,7 @@ def _warn(study: Study, style: Style) -> None:
     if study.unmatched.any():
         _log.warning(unmatched_text(study))
     if style.layout != "overall" and len(study.hopeless):
-        fewer = f", or plan fewer comparisons ({option('baseline', 'NAME')})" * (study.baseline is None)
+        fewer = f", or plan fewer comparisons ({option('baseline', 'NAME')})" * (
+            study.baseline is None
+        )
         _log.warning(f"{plain(too_few_runs(study, style))} Add more{fewer}.")

@@ -5,8 +5,20 @@ from typing import Any
 import numpy as np
 
 from tablegen.reports.comparisons import Comparisons
-from tablegen.reports.results.report_cells import Style, common_runs, places_apart, places_for, rate_texts
-from tablegen.reports.results.report_words import OVERALL, Part, coverage_notes, margin_claims, withheld_text
+from tablegen.reports.results.report_cells import (
+    Style,
+    common_runs,
+    places_apart,
+    places_for,
+    rate_texts,
+)
+from tablegen.reports.results.report_words import (
+    OVERALL,
+    Part,
+    coverage_notes,
+    margin_claims,
+    withheld_text,
+)
 from tablegen.reports.shown import Marks, Rates, marks, row_letters
 from tablegen.reports.study import Study
 from tablegen.tables.limits import check_cells
@@ -118,7 +130,12 @@ def _legend(study: Study, style: Style, marked: list[Marks], signs: Signs, line:
     if study.baseline is not None:
         baseline, used = style.label(study.counts.methods[study.baseline]), set(signs.values())
         if used & {_HIGHER, _LOWER}:
-            arrows = (_HIGHER, " and ", _LOWER, " mark a rate significantly above and below that of ")
+            arrows = (
+                _HIGHER,
+                " and ",
+                _LOWER,
+                " mark a rate significantly above and below that of ",
+            )
             legend.append((*arrows, baseline, "."))
         claims = zip((_NO_WORSE, _EQUIVALENT), margin_claims(study, baseline), strict=False)
         legend += [(sign, " marks a rate ", claim, ".") for sign, claim in claims if sign in used]

@@ -15,12 +15,12 @@ from tablegen.reports.comparisons import Comparisons
 from tablegen.reports.results import report_words as words
 from tablegen.reports.results.report_cells import (
     Style,
+    lead_text,
     places_apart,
     places_for,
-    lead_text,
-    with_minus,
     pvalue_text,
     rate_texts,
+    with_minus,
 )
 from tablegen.reports.results.report_words import OVERALL, Part
 from tablegen.reports.study import Study
@@ -58,7 +58,9 @@ def pairs(study: Study, style: Style) -> Part:
     elif found.significant.any() or (study.has_overall and study.overall.significant.any()):
         legend.append("Bold marks a significant difference.")
     if counts.matched and not found.tallies.is_sampled:
-        legend.append("Only A and Only B count the matched runs in which just that method succeeded.")
+        legend.append(
+            "Only A and Only B count the matched runs in which just that method succeeded."
+        )
     if found.tallies.is_weighted or study.has_overall:
         legend.append(_weights_text(study))
     return Part(block, legend + (_interval_legend(study) if style.intervals else []), [])
@@ -134,7 +136,9 @@ def _pair_columns(study: Study, style: Style, found: Comparisons) -> list[_Colum
         columns += _interval_columns(study, found)
     if procedure.correction != "none":
         columns.append(_Column(_P, "r", _pvalues(study, found.log_pvalue, found.alone)))
-    adjusted = zip(_pvalues(study, found.log_adjusted, found.significant), found.significant, strict=True)
+    adjusted = zip(
+        _pvalues(study, found.log_adjusted, found.significant), found.significant, strict=True
+    )
     columns.append(_Column(_adjusted(study), "r", [Strong(p) if ok else p for p, ok in adjusted]))
     if procedure.margin:
         columns.append(_Column("Verdict", "l", _margin_verdicts(study, found)))
@@ -178,7 +182,9 @@ def _interval_legend(study: Study) -> list[Text]:
     ]
     if not procedure.margin and procedure.rule.name not in ("calibrated", "mcnemar"):
         agreeing = "mcnemar" if procedure.rule.paired else "calibrated"
-        legend.append(f"They follow the rule {agreeing}, so they can also differ from this rule's p.")
+        legend.append(
+            f"They follow the rule {agreeing}, so they can also differ from this rule's p."
+        )
     return legend
 
 
@@ -192,7 +198,11 @@ def _opposed_notes(study: Study, style: Style) -> list[Text]:
     record, tallies, methods = study.record, study.overall.tallies, study.counts.methods
     if len(opposed := np.flatnonzero(record.is_opposed)):
         named: list[Text] = [
-            (style.label(methods[tallies.first[i]]), " against ", style.label(methods[tallies.second[i]]))
+            (
+                style.label(methods[tallies.first[i]]),
+                " against ",
+                style.label(methods[tallies.second[i]]),
+            )
             for i in opposed[:5].tolist()
         ]
         return [
@@ -226,7 +236,9 @@ def _adjusted(study: Study) -> Text:
     return ("Adjusted " * (study.procedure.correction != "none"), _P)
 
 
-def _pvalues(study: Study, logs: np.ndarray, passed: np.ndarray, in_full: bool = False) -> list[str]:
+def _pvalues(
+    study: Study, logs: np.ndarray, passed: np.ndarray, in_full: bool = False
+) -> list[str]:
     text = cache(lambda value, ok: pvalue_text(value, study.procedure.alpha, ok, in_full))
     return list(map(text, logs.tolist(), passed.tolist()))
 

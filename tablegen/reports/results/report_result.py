@@ -120,7 +120,9 @@ class Report(Result):
         notes += dict.fromkeys(text for _, part in parts for text in part.notes)
         blocks = tuple(replace(part.block, title=title) for title, part in parts)
         slug = self._slug + f"-{style.layout}" * (style.layout != "grid")
-        return (Table(words.title(study, style), blocks, words.joined(caption), tuple(notes), slug),)
+        return (
+            Table(words.title(study, style), blocks, words.joined(caption), tuple(notes), slug),
+        )
 
     def columns(self) -> tuple[Column, ...]:
         return tuple(self._data)
@@ -139,7 +141,11 @@ class Report(Result):
         tallies = tallies or study.comparisons.tallies
         rule = "mcnemar" if procedure.rule.paired else "stratified"
         found = {
-            "rule": "sign-flip" if tallies.is_sampled else rule if tallies.parts else procedure.rule.name,
+            "rule": "sign-flip"
+            if tallies.is_sampled
+            else rule
+            if tallies.parts
+            else procedure.rule.name,
             "alternative": procedure.alternative,
             "alpha": self.alpha,
             "correction": procedure.correction,
@@ -163,7 +169,9 @@ class Report(Result):
 
     def __repr__(self) -> str:
         problems, methods = self._study.counts.runs.shape
-        significant = np.empty(0, bool) if self._study.is_single else self._study.comparisons.significant
+        significant = (
+            np.empty(0, bool) if self._study.is_single else self._study.comparisons.significant
+        )
         return (
             f"Report(problems={problems}, methods={methods}, comparisons={len(significant)}, "
             f"significant={significant.sum()})"

@@ -111,7 +111,7 @@ def samples_text(study: Study, style: Style) -> list[Text]:
             f"only. The verdict by {listing(study.by_item.counts.matched.columns)} is about items "
             f"like these: it is that of the exact sign-flip test{', with no margin' * bool(study.procedure.margin)}."
         )
-    if style.cells == "interval" and (study.by_item or _unit(study) == "item"):
+    if style.cells == "interval" and study.has_samples:
         said.append("The intervals of the rates are for these items only.")
     return said
 
@@ -230,7 +230,9 @@ def withheld_text(study: Study, style: Style, marked: list[Marks]) -> list[Text]
             for kind, i in entries[:_MOST_NAMED]
         ]
         opening = "Significant on the runs that the pair shares, but not marked, since the rates "
-        notes.append((opening, "shown weigh other runs too: ", joined(named, "; ", len(entries)), "."))
+        notes.append(
+            (opening, "shown weigh other runs too: ", joined(named, "; ", len(entries)), ".")
+        )
     if any(each.is_best_withheld for each in marked):
         notes.append("A highest rate is not bold where it may owe its place to the runs it covers.")
     return [joined(notes)] if notes else []
@@ -239,7 +241,9 @@ def withheld_text(study: Study, style: Style, marked: list[Marks]) -> list[Text]
 def verdict_text(study: Study, style: Style, found: Comparisons, i: int) -> Text:
     """Such as "GA above Tabu on tai20a"."""
     tallies = found.tallies
-    first, second = (style.label(study.counts.methods[x[i]]) for x in (tallies.first, tallies.second))
+    first, second = (
+        style.label(study.counts.methods[x[i]]) for x in (tallies.first, tallies.second)
+    )
     has_margin = study.procedure.margin and tallies.parts is None
     relation = " against " if has_margin else " above " if tallies.lead[i] > 0 else " below "
     if tallies.parts is not None:
@@ -299,7 +303,9 @@ def correction_advice(study: Study, found: Comparisons) -> list[str]:
     if procedure.family == "table" and study.has_overall and not is_overall:
         smaller.append(f"{option('family', 'problem')} corrects within each problem")
     if smaller:
-        lines.append(f"A smaller family costs less, if it was planned beforehand: {'; '.join(smaller)}.")
+        lines.append(
+            f"A smaller family costs less, if it was planned beforehand: {'; '.join(smaller)}."
+        )
     return lines
 
 
