@@ -122,7 +122,7 @@ def _forest(study: Study) -> "Figure":
         y = np.arange(len(entries))
         limits = 100 * np.array([study.intervals[i][1:3] for i in entries])
         axes.axvline(0, color="0.6", linewidth=0.6)
-        axes.hlines(y, *limits.T, "0.2", linewidth=0.7)
+        axes.hlines(y, limits[:, 0], limits[:, 1], "0.2", linewidth=0.7)
         _points(axes, tallies.lead[entries], y, found.significant[entries], "s")
         if margin := study.procedure.signed_margin:
             axes.axvline(-100 * margin, color="black", linewidth=0.8, linestyle=":")
@@ -182,7 +182,7 @@ def _forest_legend(figure: "Figure", study: Study) -> None:
     from matplotlib.lines import Line2D
 
     procedure = study.procedure
-    passed = "within the margin" if procedure.margin else "significant"
+    passed = "shown by the margin test" if procedure.margin else "significant"
     keys = {
         passed + " (corrected)" * (procedure.correction != "none"): _marker(0) | {"marker": "s"},
         "undecided": _marker(1),

@@ -1,4 +1,4 @@
-"""What stands beside the stratified verdict on a pair: its record, odds ratio and second verdict."""
+"""Beside the stratified verdict on a pair: its record, its odds ratio and a second verdict."""
 
 from dataclasses import dataclass
 from math import inf

@@ -62,7 +62,7 @@ class Procedure:
         if side != "two-sided" and baseline is None:
             raise InputError(
                 "A one-sided test needs a direction chosen beforehand. Pass "
-                f"{option('baseline', 'NAME')}; {side} then says how each other method stands to it."
+                f"{option('baseline', 'NAME')}; {side} then says how each method stands to it."
             )
         if margin is not None and baseline is None:
             raise InputError(
@@ -167,7 +167,7 @@ def _changes(methods: list[str], text: str) -> list[tuple[str, str]]:
 def _independent_rule(name: str | None) -> SignificanceTest:
     if names_paired_rule(name):
         raise InputError(
-            f"{name} is for matched runs. Name what matches them, as in {option('pair_by', 'seed')}."
+            f"{name} is for matched runs. Name their key, as in {option('pair_by', 'seed')}."
         )
     rule = find_rule(name or "calibrated")
     if not rule.has_pvalue:

@@ -35,7 +35,9 @@ class Rates:
     @property
     def is_count(self) -> Flags:
         """The rows whose rates are their successes over their runs."""
-        return ~(abs(self.successes / np.maximum(self.runs, 1) - self.rate) > NOISE).any(axis=1)
+        return (
+            np.nanmax(abs(self.successes / np.maximum(self.runs, 1) - self.rate), axis=1) <= NOISE
+        )
 
 
 @dataclass(frozen=True)

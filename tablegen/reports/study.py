@@ -108,8 +108,8 @@ class Study:
         cells, which = np.unique(tallies.cells, axis=0, return_inverse=True)
         if len(cells) > MOST_INTERVALS:
             raise InputError(
-                f"{len(cells):,} different intervals are past the limit of {MOST_INTERVALS:,}. Pass "
-                f"{option('baseline', 'NAME')}, or choose fewer rows with {option('where')}."
+                f"{len(cells):,} different intervals are past the limit of {MOST_INTERVALS:,}. "
+                f"Pass {option('baseline', 'NAME')}, or choose fewer rows with {option('where')}."
             )
         asked = procedure.alternative, procedure.alpha
         threads = self.threads if len(cells) > _FEW_INTERVALS else 1
@@ -165,7 +165,7 @@ class Study:
 
     @property
     def unmatched(self) -> Integers:
-        """Two rows: the runs of the first method that each comparison leaves out, and the second's."""
+        """The runs that each comparison leaves out: a row for each of its methods."""
         tallies = self.tallies
         all_runs = self.by_problem.runs[tallies.problem, [tallies.first, tallies.second]]
         return all_runs - tallies.outcome[1::2]

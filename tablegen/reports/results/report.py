@@ -19,8 +19,9 @@ from tablegen.reading.stops import offers_calls
 from tablegen.reports.corrections import Correction
 from tablegen.reports.procedure import Family, Procedure, Renaming, arranged
 from tablegen.reports.results.report_cells import CellKind, Layout, Style
+from tablegen.reports.results.report_messages import unmatched_text
 from tablegen.reports.results.report_result import Report
-from tablegen.reports.results.report_words import too_few_runs, unmatched_text
+from tablegen.reports.results.report_words import too_few_runs
 from tablegen.reports.study import Study
 from tablegen.tables.text import plain
 from tablegen.two_rates.rule import RuleName
@@ -72,7 +73,7 @@ def report(
     """Compare the success rates of methods on each problem of a results file, and over all.
 
     Columns with usual names need no options. How the source was read is logged, at level INFO,
-    to the logger "tablegen".
+    to the logger "tablegen". docs/reading.md describes the options up to `sheet`.
 
     Parameters
     ----------
@@ -158,7 +159,7 @@ def report(
     Examples
     --------
     >>> import pandas
-    >>> frame = pandas.DataFrame({"task": ["a", "b"], "GA": ["9/10", "8/10"], "SA": ["4/10", "4/10"]})
+    >>> frame = pandas.DataFrame({"task": ["a", "b"], "GA": ["9/10", "8/10"], "SA": ["4/10"] * 2})
     >>> result = report(frame)
     >>> result
     Report(problems=2, methods=2, comparisons=2, significant=1)

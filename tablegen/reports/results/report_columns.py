@@ -132,8 +132,8 @@ def _by_item(study: Study, found: Comparisons, by_item: Comparisons) -> Data:
         for x in (found, by_item)
     )
     rows = np.searchsorted(other, own)
-    values = by_item.log_pvalue, by_item.log_adjusted, by_item.alone, by_item.significant
-    aligned = Comparisons(found.tallies, *(each[rows] for each in values))
+    logs = by_item.log_pvalue[rows], by_item.log_adjusted[rows]
+    aligned = Comparisons(found.tallies, *logs, by_item.alone[rows], by_item.significant[rows])
     return _verdicts(study, aligned, "_by_item", " by item, from the sign-flip test")
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from tablegen.difference.results.limit_words import points_text
 from tablegen.reports.comparisons import Comparisons
 from tablegen.reports.results.report_cells import (
     Style,
@@ -16,7 +17,7 @@ from tablegen.reports.results.report_words import (
     OVERALL,
     Part,
     coverage_notes,
-    margin_claims,
+    margin_claim,
     withheld_text,
 )
 from tablegen.reports.shown import Marks, Rates, marks, row_letters
@@ -137,8 +138,13 @@ def _legend(study: Study, style: Style, marked: list[Marks], signs: Signs, line:
                 " mark a rate significantly above and below that of ",
             )
             legend.append((*arrows, baseline, "."))
-        claims = zip((_NO_WORSE, _EQUIVALENT), margin_claims(study, baseline), strict=False)
-        legend += [(sign, " marks a rate ", claim, ".") for sign, claim in claims if sign in used]
+        if _NO_WORSE in used:
+            claim = margin_claim(study, " than the baseline's")
+            legend.append((_NO_WORSE, f" marks a rate that is shown to be {claim}."))
+        if _EQUIVALENT in used:
+            size = points_text(study.procedure.test.margin)
+            claim = f"equivalent to the baseline's within {size}"
+            legend.append((_EQUIVALENT, f" marks a rate that is shown to be {claim}."))
     elif signs:
         scope = f"Within a {line}, cells" if several else "Cells"
         ending = ""

@@ -53,8 +53,7 @@ def pairs(study: Study, style: Style) -> Part:
 
     legend: list[Text] = []
     if study.procedure.margin:
-        claim = words.margin_claims(study, "B")[0]
-        legend.append(("Bold marks a rate of A that is ", claim, "."))
+        legend.append(f"Bold marks where A is shown to be {words.margin_claim(study, ' than B')}.")
     elif found.significant.any() or (study.has_overall and study.overall.significant.any()):
         legend.append("Bold marks a significant difference.")
     if counts.matched and not found.tallies.is_sampled:
@@ -109,9 +108,9 @@ def overall_caption(study: Study, style: Style) -> list[Text]:
     total = plural(len(study.overall.tallies), "comparison")
     correction = words.correction_text(study, f"over each verdict's {total}")
     problems = plural(len(study.by_problem.problems), "problem")
+    over = f" over {problems}{words.matching_text(study)}, "
     return [
-        (words.who_text(study, style), f" over {problems}{words.matching_text(study)}, ")
-        + (words.level_text(study), f", with {correction}."),
+        (words.who_text(study, style), over, words.level_text(study), f", with {correction}."),
         f"The verdict on these problems comes from {words.overall_test(study)}. That on problems "
         "like these comes from the exact sign-flip test on the lead in each problem, and takes the "
         "problems as a random sample.",
@@ -121,7 +120,7 @@ def overall_caption(study: Study, style: Style) -> list[Text]:
 def _pair_columns(study: Study, style: Style, found: Comparisons) -> list[_Column]:
     tallies, procedure = found.tallies, study.procedure
     k, n = tallies.outcome[::2], tallies.outcome[1::2]
-    is_count = (abs(k / n - tallies.rates) <= NOISE).all(axis=0)
+    is_count = abs(k / n - tallies.rates).max(axis=0) <= NOISE
     places = places_for(n)
     if tallies.is_weighted:
         places = places_apart(tallies.rates, tallies.rates[:, found.significant])
@@ -176,8 +175,8 @@ def _interval_legend(study: Study) -> list[Text]:
     legend: list[Text] = [
         (
             _DIFFERENCE,
-            f" is in points, with its {names[0]} interval{large}. The intervals are uncorrected: each"
-            " holds its level alone, so one can exclude a value that the corrected test does not.",
+            f" is in points, with its {names[0]} interval{large}. The intervals are "
+            "uncorrected, so one can exclude a value that the corrected test does not.",
         )
     ]
     if not procedure.margin and procedure.rule.name not in ("calibrated", "mcnemar"):
@@ -221,8 +220,8 @@ def _opposed_notes(study: Study, style: Style) -> list[Text]:
 def _odds_text(estimate: float, lower: float, upper: float) -> str:
     if isnan(estimate):
         return NONE
-    limits = limits_text(Interval(estimate, lower, upper, "conditional"), "odds-ratio")
-    text = f"{estimate_text(estimate, 'odds-ratio')} ({'–'.join(limits)})"
+    found = Interval(estimate, lower, upper, "conditional")
+    text = f"{estimate_text(found, 'odds-ratio')} ({'–'.join(limits_text(found, 'odds-ratio'))})"
     return re.sub("infinit[ey]", "∞", text)
 
 

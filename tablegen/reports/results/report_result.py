@@ -12,6 +12,7 @@ from tablegen.basics.errors import InputError, option
 from tablegen.basics.labels import visible
 from tablegen.reading.stops import listing
 from tablegen.reports.results import report_columns as data
+from tablegen.reports.results import report_messages as messages
 from tablegen.reports.results import report_words as words
 from tablegen.reports.results.report_cells import CellKind, Layout, Style
 from tablegen.reports.results.report_grid import grid
@@ -28,8 +29,8 @@ _LAYOUTS = {"grid": grid, "pairs": pairs, "overall": overall}
 class Report(Result):
     """Methods compared on each problem, and over all of them.
 
-    Every format takes `layout`, `cells`, `intervals`, `transpose` and `raw_labels` as `report` does.
-    The data have a row for each comparison or, with ``layout="overall"``, for each pair of methods.
+    Every format takes `layout`, `cells`, `intervals`, `transpose` and `raw_labels` as `report`
+    does. The data have a row for each comparison or, with ``layout="overall"``, for each pair.
     """
 
     _study: Study
@@ -67,17 +68,19 @@ class Report(Result):
         """With `fail_if`, a line for each reason to fail. The command exits 1 if there is any."""
         if not self._is_gate:
             return []
-        return [*map(visible, words.failures(self._study, self._style))]
+        return [*map(visible, messages.failures(self._study, self._style))]
 
     def advice(self) -> str:
-        """What keeps the nearest undecided pairs from a verdict: the correction, or too few runs."""
+        """What keeps the nearest undecided pairs from a verdict: the correction, or the runs."""
         study = self._study
         if study.is_single:
             return ""
         if self._style.layout == "overall":
-            lines = words.correction_advice(study, study.overall)
+            lines = messages.correction_advice(study, study.overall)
         else:
-            lines = words.correction_advice(study, study.comparisons) + words.runs_advice(study)
+            lines = messages.correction_advice(study, study.comparisons) + messages.runs_advice(
+                study
+            )
         return "\n".join(map(visible, lines))
 
     def view(

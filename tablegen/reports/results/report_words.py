@@ -4,13 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tablegen.basics.errors import option
 from tablegen.basics.inputs import decimal_text
-from tablegen.basics.labels import visible
 from tablegen.difference.results.limit_words import points_text
 from tablegen.reading.stops import listing, plural
 from tablegen.reports.comparisons import Comparisons
-from tablegen.reports.results.report_cells import Style, common_runs, lead_text, pvalue_text
+from tablegen.reports.results.report_cells import Style, common_runs, pvalue_text
 from tablegen.reports.shown import Marks
 from tablegen.reports.study import Study
 from tablegen.tables.model import Block, Math, Text
@@ -22,7 +20,7 @@ _CORRECTIONS = {
     "holm": "Holm's correction",
     "bh": "the Benjamini–Hochberg correction (false discovery rate)",
 }
-_MOST_NAMED = 3
+MOST_NAMED = 3
 
 
 class Part(NamedTuple):
@@ -95,9 +93,8 @@ def procedure_text(study: Study, style: Style) -> list[Text]:
     if study.has_overall:
         family = f"a family of their own ({plural(len(study.overall.tallies), 'comparison')})"
         said.append(
-            f"The {OVERALL} verdicts come from {overall_test(study)}"
-            f"{', with no margin' * bool(procedure.margin)}, and are {family}. They claim a "
-            "difference on these problems, not on others."
+            f"{OVERALL} verdicts come from {overall_test(study)}{_no_margin(study)}, as {family}, "
+            "and claim a difference on these problems only."
         )
     return said
 
@@ -107,9 +104,9 @@ def samples_text(study: Study, style: Style) -> list[Text]:
     said: list[Text] = []
     if study.by_item and study.by_item.counts.matched:
         said.append(
-            "That takes the samples of an item as separate runs, so its verdict is about these items "
-            f"only. The verdict by {listing(study.by_item.counts.matched.columns)} is about items "
-            f"like these: it is that of the exact sign-flip test{', with no margin' * bool(study.procedure.margin)}."
+            "The first verdict takes the samples of an item as separate runs, so it is about these "
+            f"items only. The verdict by {listing(study.by_item.counts.matched.columns)} is about "
+            f"items like these, and comes from the exact sign-flip test{_no_margin(study)}."
         )
     if style.cells == "interval" and study.has_samples:
         said.append("The intervals of the rates are for these items only.")
@@ -128,20 +125,15 @@ def title(study: Study, style: Style) -> str:
         "counts": f"Successes out of {of_runs}",
         "percent": f"Successes as a percentage of {of_runs}",
         "rate": f"Successes out of {of_runs}, and the rate",
-        "interval": f"Successes out of {of_runs}, and the rate with its 95% Clopper–Pearson interval",
+        "interval": f"Successes out of {of_runs}, and the rate with its 95% Clopper–Pearson "
+        "interval",
     }[style.cells]
 
 
-def margin_claims(study: Study, baseline: Text) -> list[Text]:
-    """What a verdict with a margin says of a rate, and what the one in both directions says."""
-    if not study.procedure.margin:
-        return []
-    size = points_text(study.procedure.margin)
+def margin_claim(study: Study, than: str = "") -> str:
+    """What a verdict with a margin says of a rate."""
     word = "better" if study.procedure.alternative == "less" else "worse"
-    return [
-        (f"shown to be no {word} than that of ", baseline, f" by more than {size}"),
-        (f"shown to be equivalent within {size} to that of ", baseline),
-    ]
+    return f"no {word}{than} by more than {points_text(study.procedure.test.margin)}"
 
 
 def tally_text(study: Study, found: Comparisons) -> str:
@@ -157,14 +149,14 @@ def tally_text(study: Study, found: Comparisons) -> str:
 def findings(study: Study, style: Style) -> list[Text]:
     """The notes below a grid or a list of pairs."""
     procedure, found = study.procedure, study.comparisons
-    summary = f"{'Shown within the margin' if procedure.margin else 'Significant'}: "
+    summary = f"Shown to be {margin_claim(study)}: " if procedure.margin else "Significant: "
     summary += f"{tally_text(study, found)}."
     if study.has_overall:
-        summary += f" {OVERALL}: {tally_text(study, study.overall)}."
+        summary += f" {OVERALL}{_no_margin(study)}: {tally_text(study, study.overall)}."
     if study.by_item:
         summary += f" By item: {tally_text(study.by_item, study.by_item.comparisons)}."
     if not found.significant.all():
-        unshown = "A comparison that is not shown within the margin is undecided."
+        unshown = "The others are undecided, not shown to fall outside the margin."
         summary += f" {unshown if procedure.margin else UNDECIDED}"
     notes: list[Text] = [summary]
     if len(study.hopeless):
@@ -227,7 +219,7 @@ def withheld_text(study: Study, style: Style, marked: list[Marks]) -> list[Text]
     if entries:
         named = [
             verdict_text(study, style, study.overall if kind else study.comparisons, i)
-            for kind, i in entries[:_MOST_NAMED]
+            for kind, i in entries[:MOST_NAMED]
         ]
         opening = "Significant on the runs that the pair shares, but not marked, since the rates "
         notes.append(
@@ -266,96 +258,10 @@ def too_few_runs(study: Study, style: Style) -> Text:
     )
 
 
-def unmatched_text(study: Study) -> str:
-    """For standard error: the comparisons that leave runs out."""
-    tallies, spare, counts = study.tallies, study.unmatched, study.counts
-    affected, shared = np.flatnonzero(spare.any(axis=0)), tallies.cells[:, 2]
-    lines = [f"Runs without a match are left out of {plural(len(affected), 'comparison')}:"]
-    for i in affected[:10]:
-        name = counts.problems[tallies.problem[i]]
-        lines.append(
-            f"  {name + ': ' if name else ''}{spare[0, i]:,} of {counts.methods[tallies.first[i]]} "
-            f"and {spare[1, i]:,} of {counts.methods[tallies.second[i]]}; "
-            f"{shared[i]:,} pairs remain"
-        )
-    if len(affected) > 10:
-        lines.append(f"  and {len(affected) - 10:,} more")
-    return "\n".join(map(visible, lines))
-
-
-def correction_advice(study: Study, found: Comparisons) -> list[str]:
-    """Lines on the comparisons that only the correction keeps from a verdict."""
-    held = np.flatnonzero(found.alone & ~found.significant)
-    if not len(held):
-        return []
-    procedure, is_overall = study.procedure, found.tallies.parts is not None
-    lines = [
-        f"The correction is what leaves {len(held):,} of {plural(len(found.tallies), 'comparison')} "
-        f"undecided{' overall' * is_overall}: alone, {'each' if len(held) > 1 else 'it'} would be significant."
-    ]
-    for i in held[np.argsort(found.log_pvalue[held], kind="stable")[:_MOST_NAMED]].tolist():
-        alone = pvalue_text(found.log_pvalue[i], procedure.alpha, True, in_full=True)
-        adjusted = pvalue_text(found.log_adjusted[i], procedure.alpha, False)
-        lines.append(f"  {pair_text(study, found, i)}: p = {alone}, adjusted {adjusted}")
-    smaller = []
-    if procedure.baseline is None:
-        smaller.append(f"{option('baseline', 'NAME')} compares each method with one only")
-    if procedure.family == "table" and study.has_overall and not is_overall:
-        smaller.append(f"{option('family', 'problem')} corrects within each problem")
-    if smaller:
-        lines.append(
-            f"A smaller family costs less, if it was planned beforehand: {'; '.join(smaller)}."
-        )
-    return lines
-
-
-def runs_advice(study: Study) -> list[str]:
-    """Lines on the runs that a new experiment would take, where even one test alone is undecided."""
-    if not (needed := study.advised()):
-        return []
-    runs_of = "Matched runs" if study.counts.matched else "Runs"
-    return [
-        f"{runs_of} of each method that would give a new experiment on one pair, uncorrected, an 80% "
-        "chance of showing a difference of the size seen (the largest seen tend to overstate it):",
-        *(f"  {runs:,} for {pair_text(study, study.comparisons, i)}" for i, runs in needed.items()),
-    ]
-
-
-def failures(study: Study, style: Style) -> list[str]:
-    """Each significant loss to the baseline or, with a margin, each doubt that one is within it."""
-    if margin := study.procedure.margin:
-        found, ran = study.comparisons, study.counts.runs > 0
-        unshown = f"Not shown to be within {points_text(margin)}: "
-        lines = [unshown + pair_text(study, found, i) for i in np.flatnonzero(~found.significant)]
-        # A problem that the baseline ran and a method did not must not pass for want of a test.
-        missing = ran[:, [study.baseline]] & (np.arange(ran.shape[1]) != study.baseline)
-        missing[found.tallies.problem, found.tallies.first] = False
-        for problem, method in np.argwhere(missing).tolist():
-            where = f" on {name}" if (name := study.counts.problems[problem]) else ""
-            lines.append(f"{unshown}{study.counts.methods[method]} has no runs to compare{where}")
-        return lines
-    families = [] if style.layout == "overall" else [study.comparisons]
-    if style.layout == "overall" or study.has_overall:
-        families.append(study.overall)
-    return [
-        f"Significantly worse{' overall' * bool(found.tallies.parts)}: {pair_text(study, found, i)}"
-        for found in families
-        for i in np.flatnonzero(found.significant & (found.tallies.lead < 0))
-    ]
-
-
-def pair_text(study: Study, found: Comparisons, i: int) -> str:
-    """Such as "GA (9/10) against Tabu (4/10) on tai20a"."""
-    tallies, counts = found.tallies, study.counts
-    first, second = counts.methods[tallies.first[i]], counts.methods[tallies.second[i]]
-    problem = "" if tallies.parts is not None else counts.problems[tallies.problem[i]]
-    where = f" on {problem}" if problem else ""
-    if tallies.is_weighted:
-        return f"{first} against {second}{where} ({lead_text(tallies.lead[i])} points)"
-    a, n_a, b, n_b = tallies.outcome[:, i]
-    return f"{first} ({a}/{n_a}) against {second} ({b}/{n_b}){where}"
-
-
 def _unit(study: Study) -> str:
     items = study.counts.matched
     return "item" if items and items.runs.max() > 1 else "run"
+
+
+def _no_margin(study: Study) -> str:
+    return " with no margin" * bool(study.procedure.margin)
