@@ -175,7 +175,9 @@ def _overall(axes: Any, study: Study, pair: int, y: int) -> str:
 
 def _points(axes: Any, leads: np.ndarray, y: np.ndarray, passed: np.ndarray, marker: str) -> None:
     fills = np.where(passed, "black", "white")
-    axes.scatter(100 * leads, y, 12, fills, marker, edgecolors="black", linewidths=0.6, zorder=3)
+    axes.scatter(
+        100 * leads, y, 12, fills, marker=marker, edgecolors="black", linewidths=0.6, zorder=3
+    )
 
 
 def _forest_legend(figure: "Figure", study: Study) -> None:

@@ -84,10 +84,10 @@ def test_marks_follow_the_numbers_and_the_verdicts(printed, samples, options, ba
         runs = uneven_runs(random, samples)
         if not options.get("pair_by"):
             runs = runs.groupby(["problem", "method"]).success.agg(successes="sum", runs="size")
-            runs = runs.reset_index()
+            runs, options = runs.reset_index(), options | {"runs": "runs"}
         try:
             result = tablegen.report(
-                runs, baseline=baseline, alpha=0.3, correction="none", **options
+                runs, baseline=baseline, alpha=0.3, all_rows=True, correction="none", **options
             )
             table = printed(result, layout="grid")
             rows, overall = result.to_frame(), result.to_frame(layout="overall")
@@ -122,9 +122,13 @@ def test_a_verdict_against_the_numbers_is_a_note_and_no_mark(printed):
 
 
 def test_skipping_the_hard_problems_wins_nothing(printed):
-    table = {"task": list("abcde"), "all": ["19/20"] + ["4/20"] * 4, "some": ["15/20"] + [None] * 4}
+    table = {
+        "task": list("abcde"),
+        "every": ["19/20"] + ["4/20"] * 4,
+        "some": ["15/20"] + [None] * 4,
+    }
     row = printed(tablegen.report(pd.DataFrame(table)))["Overall"]
-    assert row == {"all": ("95.0%", True, ""), "some": ("75.0%", False, "")}
+    assert row == {"every": ("95.0%", True, ""), "some": ("75.0%", False, "")}
     result = tablegen.report(pd.DataFrame(table | {"more": ["18/20"] + ["12/20"] * 4}))
     row = printed(result)["Overall"]
     assert [(cell[0], cell[1]) for cell in row.values()] == [
@@ -132,7 +136,7 @@ def test_skipping_the_hard_problems_wins_nothing(printed):
         ("75.0%", False),
         ("66.0%", False),
     ]
-    assert not set(row["all"][2]) & set(row["more"][2])
+    assert not set(row["every"][2]) & set(row["more"][2])
     assert "covers the problems that its own method ran" in result.to_markdown()
 
 

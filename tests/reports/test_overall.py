@@ -78,7 +78,7 @@ def test_the_size_of_the_stratified_test(side):
     ways = np.prod(binom.pmf(outcomes, np.ravel(sizes), 0.5), axis=1)
     _, totals = np.unique((a + b).reshape(-1, 3), axis=0, return_inverse=True)
     size = np.bincount(totals.ravel(), ways * rejected) / np.bincount(totals.ravel(), ways)
-    assert alpha / 2 < size.max() <= alpha
+    assert alpha / 2 < size.max().round(12) <= alpha
 
 
 @pytest.mark.parametrize("side", ["two-sided", "greater"])

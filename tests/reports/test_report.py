@@ -194,7 +194,7 @@ def test_different_tables_have_different_labels():
 
 
 def test_one_method_has_intervals_and_no_tests(printed):
-    result = tablegen.report(wide(A=["5/5", "3/5"]))
+    result = tablegen.report(wide(method=["A", "A"], successes=[5, 3], runs=[5, 5]))
     assert printed(result)["p1"]["A"] == ("3/5 (60%, 14–95)", False, "")
     assert "ignificant" not in result.to_markdown() + result.advice()
     limits = result.to_frame()[["lower", "upper"]].iloc[1].tolist()

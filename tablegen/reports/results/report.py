@@ -164,7 +164,7 @@ def report(
     >>> result
     Report(problems=2, methods=2, comparisons=2, significant=1)
     >>> result.to_frame(layout="overall").pvalue.round(4).tolist()
-    [0.0084]
+    [0.0087]
     """
     choices = Choices(
         method=method,

@@ -89,7 +89,8 @@ def failures(study: Study, style: Style) -> list[str]:
     if style.layout == "overall" or study.has_overall:
         families.append(study.overall)
     return [
-        f"Significantly worse{' overall' * bool(found.tallies.parts)}: {_pair_text(study, found, i)}"
+        f"Significantly worse{' overall' * bool(found.tallies.parts)}: "
+        + _pair_text(study, found, i)
         for found in families
         for i in np.flatnonzero(found.significant & (found.tallies.lead < 0)).tolist()
     ]
