@@ -14,7 +14,8 @@ import tablegen
 from benchmarks.harness import Row, command, command_megabytes, import_time, megabytes, seconds
 from tablegen.reading.choices import Choices
 from tablegen.reading.counts import Counts, read_counts
-from tablegen.reports.comparisons import Procedure, compare_all
+from tablegen.reports.procedure import Procedure
+from tablegen.reports.study import Study
 
 KIM = Path(__file__).parents[1] / "tests" / "data" / "results" / "kim.csv"
 LOOP = "a loop over scipy's boschloo_exact, from a sample"
@@ -81,7 +82,7 @@ def comparing(frame: pd.DataFrame, path: Path) -> Iterator[Row]:
     for rule in ("calibrated", "boschloo"):
         procedure = Procedure.checked(rule, "two-sided", 0.05, "holm", "table", None, False)
         tablegen.report(KIM, rule=rule)  # Loads the kernels, so that one long run is enough.
-        ours = timeit(partial(compare_all, counts, procedure, 1), number=1)
+        ours = timeit(partial(getattr, Study(counts, procedure, None, 1), "comparisons"), number=1)
         yield Row(f"19,000 comparisons at 500 runs, `{rule}`", ours, LOOP, loop, target=1000)
     arguments = ("report", path, "--baseline", "method0", "--format", "tex", "--threads", 1)
     yield Row(

@@ -3,7 +3,7 @@
 import logging
 import textwrap
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
 import numpy as np
 
@@ -30,7 +30,19 @@ _SIZE = 7  # points
 _LABEL = 26  # characters
 _MARKERS = "os^Dv<>PXp*h"
 _FILLS = ("black", "white", "0.6")
+_KEYS = {
+    "↑": "↑ significantly above the baseline",
+    "↓": "↓ significantly below the baseline",
+    "†": "† shown by the test with a margin",
+    "‡": "‡ equivalent to the baseline within the margin",
+}
 _TEXT: dict[str, Any] = {"fontsize": _SIZE, "parse_math": False}
+
+
+class _Panel(NamedTuple):
+    pair: int | None  # among the overall comparisons; None if each line is a pair
+    entries: np.ndarray  # its comparisons
+    sign: int  # −1 draws the second method less the first
 
 
 def report_figure(result: Report, kind: Kind = "rates") -> "Figure":
@@ -76,8 +88,9 @@ def _rates(study: Study) -> "Figure":
     names = [_short(name) for name in counts.methods]
     across = max(min(size, 56 // (max(map(len, names)) + 6)), 1)
     legend_lines = -(-size // across) * several
-    figure, axes = _sized(groups * step, 0.55 + 0.14 * legend_lines, (0.085, 0.16))
+    figure, axes = _sized(groups * step, 0.65 + 0.14 * legend_lines, (0.085, 0.16))
 
+    keys = []
     for is_overall in (False, True)[: 1 + several]:
         rates = study.overall_rates if is_overall else study.rates
         first = len(counts.problems) * is_overall
@@ -89,6 +102,7 @@ def _rates(study: Study) -> "Figure":
             axes.plot(100 * rates.rate[:, j], y[:, j], **_marker(j if several else 0))
         for (i, j), sign in marked_rows(study, is_overall)[1].items():
             axes.text(103, y[i, j], plain(sign), va="center", fontsize=_SIZE - 0.5)
+            keys.append(_KEYS.get(plain(sign), "Methods that share no letter differ significantly"))
 
     if several:
         lines = min(size, 3)
@@ -101,9 +115,9 @@ def _rates(study: Study) -> "Figure":
     else:
         axes.set_yticks(range(size), names, **_TEXT)
     axes.set(xlim=(-3, 103), ylim=(groups * step - 0.9, -0.9), xticks=range(0, 101, 25))
-    scope = "\non these items" if study.has_samples else ""
     bars = ", with 95% interval" * any(len(each.get_segments()) for each in axes.collections)
-    axes.set_xlabel(f"Success rate (%){bars}{scope}", **_TEXT)
+    label = f"Success rate (%){' on these items' * study.has_samples}{bars}"
+    figure.supxlabel("\n".join([label, *dict.fromkeys(keys)]), **_TEXT)
     return figure
 
 
@@ -114,29 +128,32 @@ def _forest(study: Study) -> "Figure":
         study = replace(study, counts=study.by_problem)
     found, methods = study.comparisons, [_short(name, 18) for name in study.counts.methods]
     tallies = found.tallies
-    panels = _panels(study) if study.has_overall else [(None, np.arange(len(tallies)))]
-    heights = [len(entries) + study.has_overall + 0.4 for _, entries in panels]
+    panels = _panels(study) if study.has_overall else [_Panel(None, np.arange(len(tallies)), 1)]
+    heights = [len(panel.entries) + study.has_overall + 0.4 for panel in panels]
     figure, _ = _sized(sum(heights), 0.75 + 0.24 * len(panels), (0.1, 0.14), heights)
 
-    for axes, (pair, entries) in zip(figure.axes, panels, strict=True):
+    for axes in figure.axes[1:]:
+        axes.sharex(figure.axes[0])
+    for axes, (pair, entries, sign) in zip(figure.axes, panels, strict=True):
         y = np.arange(len(entries))
-        limits = 100 * np.array([study.intervals[i][1:3] for i in entries])
+        limits = 100 * sign * np.array([study.intervals[i][1:3] for i in entries])
         axes.axvline(0, color="0.6", linewidth=0.6)
         axes.hlines(y, limits[:, 0], limits[:, 1], "0.2", linewidth=0.7)
-        _points(axes, tallies.lead[entries], y, found.significant[entries], "s")
+        _points(axes, sign * tallies.lead[entries], y, found.significant[entries], "s")
         if margin := study.procedure.signed_margin:
             axes.axvline(-100 * margin, color="black", linewidth=0.8, linestyle=":")
         if pair is None:
             pairs = zip(tallies.first, tallies.second, strict=True)
             labels = [f"{methods[i]} − {methods[j]}" for i, j in pairs]
         else:
-            labels = [_short(study.counts.problems[i]) for i in tallies.problem[entries]]
-            labels.append(_overall(axes, study, pair, len(entries)))
-            i, j = tallies.first[entries[0]], tallies.second[entries[0]]
-            axes.set_title(f"{methods[i]} − {methods[j]}", pad=3, fontweight="bold", **_TEXT)
+            labels = [_short(study.counts.problems[i], 34) for i in tallies.problem[entries]]
+            labels.append(_overall(axes, study, pair, len(entries), sign))
+            i, j = (tallies.first[entries[0]], tallies.second[entries[0]])[::sign]
+            title = f"{methods[i]} − {methods[j]}"
+            place = "center" if len(title) < 26 else "right"
+            axes.set_title(title, loc=place, pad=3, fontweight="bold", **_TEXT)
         axes.set_yticks(range(len(labels)), labels, **_TEXT)
         axes.set_ylim(len(labels) - 0.3, -0.7)
-        axes.sharex(figure.axes[0])
         axes.tick_params(labelbottom=axes is figure.axes[-1])
 
     level = percent_text(1 - study.procedure.alpha)
@@ -146,11 +163,11 @@ def _forest(study: Study) -> "Figure":
     return figure
 
 
-def _panels(study: Study) -> list[tuple[int | None, np.ndarray]]:
-    """Each pair's number and comparisons. If all would not fit a page, those of the best method."""
+def _panels(study: Study) -> list[_Panel]:
+    """One for each pair or, if those would not fit a page, for the best method's."""
     tallies = study.overall.tallies
     _, order, starts = tallies.grouping()
-    pairs = np.arange(len(tallies))
+    pairs, best = np.arange(len(tallies)), None
     if study.baseline is None and 0.1 * len(order) + 0.38 * len(pairs) > _PAGE - 0.75:
         rate = study.overall_rates.rate[0]
         compared = np.union1d(tallies.first, tallies.second)
@@ -160,13 +177,14 @@ def _panels(study: Study) -> list[tuple[int | None, np.ndarray]]:
             f"All {len(tallies):,} pairs would not fit a page, so only those with "
             f"{study.counts.methods[best]} are drawn. {option('baseline', 'NAME')} chooses another."
         )
-    return [(pair, order[starts[pair] : starts[pair + 1]]) for pair in pairs.tolist()]
+    signs = np.where(tallies.second == best, -1, 1).tolist()
+    return [_Panel(i, order[starts[i] : starts[i + 1]], signs[i]) for i in pairs.tolist()]
 
 
-def _overall(axes: Any, study: Study, pair: int, y: int) -> str:
+def _overall(axes: Any, study: Study, pair: int, y: int, sign: int) -> str:
     """Draw a pair's overall line and diamond, and give their label."""
     found = study.overall
-    lead, passed = found.tallies.lead[[pair]], found.significant[[pair]]
+    lead, passed = sign * found.tallies.lead[[pair]], found.significant[[pair]]
     axes.axvline(100 * lead[0], color="black", linewidth=0.8, linestyle="--")
     _points(axes, lead, np.array([y]), passed, "D")
     p = pvalue_text(found.log_adjusted[pair], study.procedure.alpha, passed[0])

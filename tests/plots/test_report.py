@@ -55,6 +55,14 @@ def test_all_of_it_fits_one_column(kind, name, options):
     assert left >= 0 and bottom >= 0 and right <= 3.3 and top <= figure.get_figheight() <= 9
 
 
+def test_no_interval_leaves_its_panel():
+    figure = report_figure(tablegen.report(DATA / "kim.csv"), "forest")
+    assert [axes.get_title()[:3] for axes in figure.axes] == ["SSC"] * 5
+    for axes in figure.axes:
+        left, right = axes.get_xlim()
+        assert left < bars(axes).min() < bars(axes).max() < right
+
+
 def test_the_command_and_the_limit(run, tmp_path):
     assert run("plot", "report", DATA / "runs.csv", "-o", tmp_path / "rates.pdf").code == 0
     assert (tmp_path / "rates.pdf").read_bytes().startswith(b"%PDF")

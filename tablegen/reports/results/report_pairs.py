@@ -91,7 +91,6 @@ def overall(study: Study, style: Style) -> Part:
         ("On these problems", found, tallies.lead),
         ("On problems like these", record.in_general, record.mean_lead),
     )
-    over: list[Text] = [""] * len(columns)
     for claim, judged, leads in verdicts:
         winners = np.where(leads > 0, tallies.first, tallies.second).tolist()
         said = [
@@ -99,14 +98,13 @@ def overall(study: Study, style: Style) -> Part:
             for i, passed in zip(winners, judged.significant.tolist(), strict=True)
         ]
         pvalues = _pvalues(study, judged.log_adjusted, judged.significant, in_full=True)
-        columns += [_Column("Verdict", "l", said), _Column(_adjusted(study), "r", pvalues)]
-        over += [claim] * 2
-    return Part(_block(columns, stub=2, over=tuple(over)), legend, _opposed_notes(study, style))
+        columns += [_Column(claim, "l", said), _Column(_adjusted(study), "r", pvalues)]
+    return Part(_block(columns, stub=2), legend, _opposed_notes(study, style))
 
 
 def overall_caption(study: Study, style: Style) -> list[Text]:
     total = plural(len(study.overall.tallies), "comparison")
-    correction = words.correction_text(study, f"over each verdict's {total}")
+    correction = words.correction_text(study, f"for each kind of verdict ({total})")
     problems = plural(len(study.by_problem.problems), "problem")
     over = f" over {problems}{words.matching_text(study)}, "
     return [
@@ -242,7 +240,7 @@ def _pvalues(
     return list(map(text, logs.tolist(), passed.tolist()))
 
 
-def _block(columns: list[_Column], stub: int, over: tuple[Text, ...] = ()) -> Block:
+def _block(columns: list[_Column], stub: int) -> Block:
     header, align, cells = zip(*columns, strict=True)
     rows = tuple(zip(*cells, strict=True))
-    return Block(header, rows, stub=stub, align="".join(align), over=(over,) if over else ())
+    return Block(header, rows, stub=stub, align="".join(align))
