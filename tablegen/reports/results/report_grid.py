@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from tablegen.difference.results.limit_words import points_text
+from tablegen.basics.inputs import points_text
 from tablegen.reports.comparisons import Comparisons
 from tablegen.reports.results.report_cells import (
     Style,

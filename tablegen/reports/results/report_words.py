@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tablegen.basics.inputs import decimal_text
-from tablegen.difference.results.limit_words import points_text
+from tablegen.basics.inputs import decimal_text, points_text
 from tablegen.reading.stops import listing, plural
 from tablegen.reports.comparisons import Comparisons
 from tablegen.reports.results.report_cells import Style, common_runs, pvalue_text
