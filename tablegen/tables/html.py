@@ -112,7 +112,8 @@ def _grid(block: Block, attributes: str = "") -> Iterator[str]:
     over = "".join(f'<tr class="over">{"".join(_spans(block, line))}</tr>' for line in block.over)
     yield f"<thead>{over}<tr>{header}</tr></thead>\n<tbody>"
     for i, row in enumerate(rows):
-        yield f'<tr class="group">{row}</tr>' if i in starts else f"<tr>{row}</tr>"
+        kind = "foot" if i == len(rows) - block.foot else "group" * (i in starts)
+        yield f'<tr class="{kind}">{row}</tr>' if kind else f"<tr>{row}</tr>"
     yield "</tbody>\n</table>"
 
 

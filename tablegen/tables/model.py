@@ -44,6 +44,7 @@ class Block:
     # For each column "l", "r", or "c" for figures whose closing superscripts hang beyond them.
     align: str = ""  # all "r" when empty
     tail: int = 0  # trailing columns about the whole row, repeated like the stub
+    foot: int = 0  # trailing rows about the whole table, set off by a rule
     keyed: bool = False  # the header and the first column are numbers to look up: print them bold
     key: Text = ""  # what the first column counts, for a running head; its header when empty
     # Lines above the header, each with a text for every column. Equal neighbours merge into a span.

@@ -30,6 +30,8 @@ def test_eight_tasks(printed):
     }
     assert "a family of their own (3 comparisons)" in result.to_markdown()
     assert result.to_markdown(layout="pairs").count("| Overall") == 3
+    assert "\\midrule\nOverall &" in result.to_latex()
+    assert '<tr class="foot">' in result.to_html()
     assert len(result.to_frame()) == 24
     rows = result.to_frame(layout="overall")
     assert ",".join(rows).startswith(

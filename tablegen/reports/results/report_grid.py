@@ -58,6 +58,7 @@ def grid(study: Study, style: Style) -> Part:
         tuple((name, *row) for name, row in zip(down, cells, strict=True)),
         align="l" + "c" * len(across),
         tail=int(study.has_overall and turned),
+        foot=int(study.has_overall and not turned),
     )
     legend = _legend(study, style, judged, signs, "column" if turned else "row")
     return Part(block, legend, coverage_notes(study) + withheld_text(study, style, judged))

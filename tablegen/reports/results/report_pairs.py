@@ -49,7 +49,9 @@ def pairs(study: Study, style: Style) -> Part:
         names = [style.label(counts.problems[i]) for i in found.tallies.problem.tolist()]
         names += [OVERALL] * (len(columns[0].cells) - len(names))
         columns.insert(0, _Column(style.label(counts.problem_heading), "l", names))
-    block = _block(columns, stub=2 + (counts.problems != [""]))
+    block = _block(
+        columns, 2 + (counts.problems != [""]), len(columns[0].cells) - len(found.tallies)
+    )
 
     legend: list[Text] = []
     if study.procedure.margin:
@@ -240,7 +242,7 @@ def _pvalues(
     return list(map(text, logs.tolist(), passed.tolist()))
 
 
-def _block(columns: list[_Column], stub: int) -> Block:
+def _block(columns: list[_Column], stub: int, foot: int = 0) -> Block:
     header, align, cells = zip(*columns, strict=True)
     rows = tuple(zip(*cells, strict=True))
-    return Block(header, rows, stub=stub, align="".join(align))
+    return Block(header, rows, stub=stub, align="".join(align), foot=foot)

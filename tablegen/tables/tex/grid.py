@@ -13,6 +13,7 @@ from tablegen.tables.tex.cuts import even_runs, full_runs
 from tablegen.tables.tex.page import ACROSS, GROUP_SPACE, Page, Style
 from tablegen.tables.text import alignment, figure_and_mark, group_starts, spans
 
+_MIDRULE = 5.0  # with the space around it
 _KEY_SPACE = 2.0  # more between the cells and a keyed block's stub or tail
 _SPAN_RULE = 3.5
 _WRAPS = (inf, 24, 18, 13, 10, 7, 5)  # column widths to try, in ems
@@ -264,6 +265,7 @@ class Grid:
         reheaded = {min(spaced, key=lambda i: (abs(i - row), i)) for row in evenly}
         height = lines * style.leading + GROUP_SPACE * len(spaced - reheaded)
         height += parts * (self._header_height(columns, rooms, style) + space.rules)
+        height += _MIDRULE * (len(self.block.rows) - self.block.foot in rows)
         return Piece(self, rows, columns, rooms, spaced, reheaded, title, width, height)
 
     def _folds(self, style: Style, space: Page) -> int:

@@ -62,6 +62,8 @@ def tabular(piece: Piece, style: Style) -> str:
     for i, row in zip(piece.rows, zip(*columns, strict=True), strict=True):
         if i in piece.reheaded:
             lines += [r"\midrule", *head]
+        elif i == len(block.rows) - block.foot != piece.rows[0]:
+            lines.append(r"\midrule")
         elif i in piece.spaced:
             lines.append(rf"\addlinespace[{GROUP_SPACE:g}pt]")
         lines.append(" & ".join(row) + r" \\")
