@@ -36,7 +36,7 @@ def _add_set(name: str, about: str) -> None:
     @option("--out", f"output/{name}", "DIR", "The folder.")
     def command(out: str) -> None:
         items = import_module(f"tablegen.publish.{name}").write(out)
-        _done(f"{len(items)} tables; start at {out}/README.md")
+        _done(f"{len(items)} table{'s' * (len(items) > 1)}; start at {out}/README.md")
 
 
 for _name, _about in _SETS.items():

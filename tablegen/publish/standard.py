@@ -172,9 +172,11 @@ def write_set(
     for item in items:
         links = (f"[{FORMAT_NAMES[format]}]({item.stem}.{format})" for format in item.formats)
         index.append(f"| {item.about} | {' · '.join(links)} |")
+    if any("tex" in item.formats for item in items):
+        key = f"A LaTeX file is a fragment for `\\input` that needs only `booktabs`. {key}"
     index += [
         "",
-        f"A LaTeX file is a fragment for `\\input` that needs only `booktabs`. {key} "
+        f"{key} "
         "[datapackage.json](datapackage.json) describes every column and holds the checksums.",
     ]
     names = [f"{item.stem}.{format}" for item in items for format in item.formats]

@@ -67,7 +67,9 @@ def test_the_three_formats_hold_the_same_numbers():
             assert [[x.strip("[]") for x in row if "%" not in x] for row in cells] == expected
 
 
-@pytest.mark.parametrize("folder", [OUTPUT, OUTPUT / "optimal", OUTPUT / "stopping"])
+@pytest.mark.parametrize(
+    "folder", [OUTPUT, OUTPUT / "optimal", OUTPUT / "stopping", OUTPUT / "difference"]
+)
 def test_the_index_and_the_data_package_cover_every_file(folder):
     linked = set(re.findall(r"\]\((.*?)\)", (folder / "README.md").read_text("utf-8")))
     assert linked == files(folder).keys() - {
