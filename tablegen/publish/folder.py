@@ -14,7 +14,7 @@ from pathlib import Path
 
 from tablegen.basics.errors import InputError
 from tablegen.basics.files import PathLike, check_replaceable, make_folder, write_file
-from tablegen.publish.unlisted import unlisted_files
+from tablegen.publish.unlisted import own_index, unlisted_files
 
 # They lead to the other files, so they are the first to go and the last to come.
 _INDEXES = (".html", "README.md", "datapackage.json")
@@ -37,8 +37,9 @@ def staged(folder: PathLike, build: str, planned: Collection[str] = ()) -> Itera
         with _alone(target), _scratch(target) as scratch:
             if manifest.exists():
                 listed = set(manifest.read_text("utf-8").splitlines())
+                listed -= {"README.md"} - own_index(target, build)
             else:
-                listed = unlisted_files(target, build, planned)
+                listed = unlisted_files(target, build)
             _check_free(target, planned, listed, build)
             yield (stage := make_folder(scratch / "new"))
             names = {x.relative_to(stage).as_posix() for x in stage.rglob("*") if x.is_file()}
@@ -122,6 +123,8 @@ def _scratch(target: Path) -> Iterator[Path]:
     for place in (*outside, real):
         for abandoned in place.glob(f"{prefix}*.part"):
             shutil.rmtree(abandoned, ignore_errors=True)
+    for pieces in real.glob(".????????.part/data"):  # A site build of 0.1.0 was killed.
+        shutil.rmtree(pieces.parent, ignore_errors=True)
     # Made inside, so that its files inherit the folder's group and access rights.
     scratch = real / f"{prefix}{os.urandom(8).hex()}.part"
     scratch.mkdir()

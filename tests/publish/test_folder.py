@@ -147,6 +147,33 @@ def test_a_folder_of_the_first_release_rebuilds(run, tmp_path):
     assert contents(folder) == contents(fresh) | others
 
 
+def test_the_levels_that_the_first_release_left_behind(run, tmp_path):
+    """Its rebuild at 5% kept the 1% tables, and no longer described them."""
+    folder, fresh = tmp_path / "old", tmp_path / "fresh"
+    assert run("build", "tables", *SMALL, "--out", fresh).code == 0
+    shutil.copytree(fresh, folder, ignore=shutil.ignore_patterns(".*", "*-lead-*"))
+    for path in list(folder.glob("*-sided-0.05.*")):
+        shutil.copy(path, folder / path.name.replace("0.05", "0.01"))
+    (folder / "calibrated-one-sided-0.2.csv").write_text("mine")
+    assert "did not write" in run("build", "tables", *SMALL[:-1], 0.2, "--out", folder).err
+    assert run("build", "tables", *SMALL, "--out", folder).code == 0
+    assert contents(folder) == contents(fresh) | {"calibrated-one-sided-0.2.csv": b"mine"}
+
+
+def test_what_a_killed_site_build_of_the_first_release_left(tmp_path):
+    (tmp_path / ".x3_k9qwe.part" / "data").mkdir(parents=True)
+    (tmp_path / ".download.part").mkdir()
+    build(tmp_path, one="new")
+    assert contents(tmp_path) == {"one": b"new", ".download.part": False}
+
+
+def test_a_readme_that_took_the_place_of_the_index_is_kept(run, tmp_path):
+    assert run("build", "tables", *SMALL, "--out", tmp_path).code == 0
+    (tmp_path / "README.md").write_text("mine")
+    assert "did not write" in run("build", "tables", *SMALL, "--out", tmp_path).err
+    assert contents(tmp_path)["README.md"] == b"mine"
+
+
 def test_a_booklet_of_the_first_release_rebuilds(run, tmp_path, monkeypatch):
     title = b"".join(b"\\000" + x for x in rb"S i g n i f i c a n c e \040 T a b l e s".split())
     (tmp_path / "booklet.pdf").write_bytes(rb"%PDF /Title(\376\377" + title + b")")
