@@ -41,6 +41,18 @@ def opened_input(path: PathLike) -> Iterator[BinaryIO]:
         raise InputError(f"Cannot read {name}: {error.strerror}. Check the path.") from None
 
 
+def guard_piped(copy: IO[bytes], name: str) -> None:
+    """Refuse an output that holds just what came down a pipe, as after `cat in.csv |`."""
+    size = copy.seek(0, os.SEEK_END)
+    for path, marks in _outputs:
+        if marks and os.path.isfile(path) and 0 < size == os.path.getsize(path):
+            copy.seek(0)
+            with open(path, "rb") as stream:
+                if all(x == copy.read(len(x)) for x in iter(lambda: stream.read(1 << 20), b"")):
+                    _inputs.update(dict.fromkeys(marks, name))
+            _check_no_input(path, marks)
+
+
 @contextmanager
 def standard_output() -> Iterator[BinaryIO]:
     if sys.stdout is None:

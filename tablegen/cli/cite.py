@@ -2,7 +2,7 @@
 
 import click
 
-from tablegen.cli.output import opened
+from tablegen.cli.output import check_ending, opened
 
 
 @click.command()
@@ -20,5 +20,6 @@ def cite(methods: tuple[str, ...], path: str | None) -> None:
     """
     from tablegen.publish import citations
 
+    check_ending(path, "bib")
     with opened(path) as stream:
         stream.write(citations.cite(*methods).encode())

@@ -15,7 +15,7 @@ import numpy as np
 import pyarrow as pa
 
 from tablegen.basics.errors import InputError, UnknownOption, choose, option
-from tablegen.basics.files import PathLike, opened_input
+from tablegen.basics.files import PathLike, guard_piped, opened_input
 from tablegen.reading import paths
 from tablegen.reading.formats.chunk import BLOCK, Chunk, Piece, Request, as_array
 from tablegen.reading.formats.detection import read_stream
@@ -92,6 +92,7 @@ def interpret(source: Source, options: Options, read: Callable[[Sheet, Options],
                     return
                 pipes[file] = stack.enter_context(SpooledTemporaryFile(8 * BLOCK))  # noqa: SIM115
                 shutil.copyfileobj(stream, pipes[file])
+                guard_piped(pipes[file], _name(file))
         yield from read_stream(pipes[file], _name(file), request)
 
     pipes: dict[str, IO[bytes]] = {}  # These can be read only once.

@@ -59,9 +59,16 @@ def test_an_input_is_kept_when_it_has_grown_or_moved():
         result.save("out.csv")
 
 
-@pytest.mark.parametrize("line", ["report - -o in.csv < in.csv", "report in.csv >> in.csv"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "{} report - -o in.csv < in.csv",
+        "{} report in.csv >> in.csv",
+        "cat in.csv | {} report - -o in.csv",
+    ],
+)
 def test_an_input_behind_a_redirection(line):
-    done = shell(f"{TABLEGEN} {line}")
+    done = shell(line.format(TABLEGEN))
     assert done.returncode == 2 and "same file as the input" in done.stderr
 
 
@@ -82,6 +89,7 @@ def test_an_open_file_is_added_to(run, name, number):
         "table t --format md -o x.JSON",
         "table t --format csv -o x.xlsx",
         "values taillard --format csv -o x.tex",
+        "cite -o x.pdf",
     ],
 )
 def test_a_format_against_its_ending(run, line):
