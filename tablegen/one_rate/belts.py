@@ -91,9 +91,12 @@ def _blaker(k: float, n: float, alpha: float, z: float) -> float:
         j += 1
         joining, slope = beyond(j + 1, k, n, low)
     # A first step of Newton's method needs no further tail.
-    closing = k * q * _term(k, n, low) / (alpha / 2) - slope / joining
-    joins = _crossing(j + 1, k, n, 0.0, low + log(2 * joining / alpha) / closing, low)
-    if 2 * beyond(k, k, n, joins)[0] - _term(j + 1, n, joins) <= alpha:
+    rise = k * q * _term(k, n, low) / (alpha / 2)
+    start = low + log(2 * joining / alpha) / (rise - slope / joining)
+    joins = _crossing(j + 1, k, n, 0.0, start, low)
+    # U + L_j must not have crossed α before. log U is concave, which nearly always shows that.
+    most = alpha + _term(j + 1, n, joins)
+    if alpha * exp(rise * (joins - low)) <= most or 2 * beyond(k, k, n, joins)[0] <= most:
         return joins
     return _crossing(j, k, n, alpha, joins, low)
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, partial
+from functools import partial
 from itertools import product
 from math import inf, prod
 
@@ -46,11 +46,10 @@ class _Quantiles(Result):
         return f"<{type(self).__name__} of {self.row_count():,} critical values>"
 
     def _by_df(self, df: tuple[float, ...], **tails: Sequence[Fraction]) -> list[Batch]:
-        """A row for each df and tail. Each tail is made into text once."""
-        batch: dict[str, object] = {"df": [each for each in df for _ in self._tails]}
-        for name, exact in tails.items():
-            batch[name] = Shown([*exact] * len(df), cache(decimal_text))
-        return [{**batch, "critical": np.ravel(self.values)}]
+        """A row for each df and tail."""
+        batch = {name: _repeated(exact, len(df)) for name, exact in tails.items()}
+        each_df = [each for each in df for _ in self._tails]
+        return [{"df": each_df, **batch, "critical": np.ravel(self.values)}]
 
 
 @dataclass(frozen=True, repr=False)
@@ -231,6 +230,12 @@ def f_table(
     _check_size(above, below, alphas)
     grids = [f_critical(above, np.array(below)[:, None], tail).tolist() for tail in alphas]
     return FTable(grids, alphas, above, below)
+
+
+def _repeated(tails: Sequence[Fraction], times: int) -> Shown:
+    """Each is made into text once, and found by identity, since a Fraction is slow to hash."""
+    texts = {id(tail): decimal_text(tail) for tail in tails}
+    return Shown([*tails] * times, lambda tail: texts[id(tail)])
 
 
 def _check_size(*axes: tuple) -> None:
