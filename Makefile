@@ -3,6 +3,7 @@ NB ?= 1-13
 ALPHA ?= 0.05,0.01
 OUT ?= output
 PAPER ?= a4
+TABLES ?=
 VERDICTS ?= 100
 VALUES ?= 30
 
@@ -23,7 +24,7 @@ $(SETS): .venv/has-run
 	@$(BIN)/tablegen build $@ --out "$(OUT)/$@"
 
 pdf: .venv/has-run
-	@$(BIN)/tablegen build pdf --paper "$(PAPER)" --out "$(OUT)"
+	@$(BIN)/tablegen build pdf $(TABLES) --paper "$(PAPER)" --out "$(OUT)"
 
 site: .venv/has-run
 	@if [ -f "$(OUT)/booklet.pdf" ]; then set -- --booklet "$(OUT)/booklet.pdf"; fi; \

@@ -35,6 +35,7 @@ def public_functions() -> dict[str, Callable[..., Any]]:
             if draws and not name.startswith("_") and value.__module__ == module.name:
                 found[f"{module.name}.{name}"] = value
     found["tablegen.publish.site.write_site"] = import_module("tablegen.publish.site").write_site
+    found["tablegen.publish.booklet.booklet"] = import_module("tablegen.publish.booklet").booklet
     return {name: value for name, value in found.items() if inspect.isfunction(value)}
 
 

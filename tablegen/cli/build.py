@@ -44,17 +44,44 @@ for _name, _about in _SETS.items():
 
 
 @build.command()
+@click.argument("names", nargs=-1, metavar="[TABLE]...")
 @option("--paper", "a4", "SIZE", "a4 or letter.")
-@option("--out", "output", "DIR", "The folder.")
-def pdf(paper: str, out: str) -> None:
-    """The printed booklet. It needs pdflatex."""
-    from tablegen.basics.files import write_file
+@option("--out", "output", "DIR", "The folder, for booklet.pdf or handout.pdf.")
+@click.option("-o", "--output", "path", metavar="FILE", help="Write this .pdf file instead.")
+@click.option("--list", "lists", is_flag=True, help="Name the booklet's tables, and stop.")
+def pdf(names: tuple[str, ...], paper: str, out: str, path: str | None, lists: bool) -> None:
+    """The printed booklet, or a numbered handout of some tables. It needs pdflatex.
+
+    A TABLE is the name of one in the booklet, the first words of several names, or in quotes any
+    command that prints a table.
+
+    \b
+    Examples:
+      tablegen build pdf
+      tablegen build pdf lead-two-sided mcnemar t -o handout.pdf
+      tablegen build pdf "table calibrated --layout lead --na 10-40" "report results.csv"
+    """
+    from tablegen.basics.files import replacing, write_file
+    from tablegen.cli.output import check_ending, tables_of
     from tablegen.publish.booklet import booklet
+    from tablegen.publish.booklet_tables import TABLES
     from tablegen.publish.folder import staged
 
-    with staged(out, "pdf", ["booklet.pdf"]) as stage:
-        write_file(stage / "booklet.pdf", [booklet(paper)])
-    _done(f"{out}/booklet.pdf")
+    def made() -> bytes:
+        each = (tables_of(name) if name.split()[1:] else name.split(",") for name in names)
+        return booklet(paper, [table for some in each for table in some] if names else None)  # type: ignore[arg-type]
+
+    if lists:
+        click.echo("\n".join(TABLES))
+    elif path:
+        check_ending(path, "pdf")
+        with replacing(path) as stream:
+            stream.write(made())
+    else:
+        build, name = ("handout-pdf", "handout.pdf") if names else ("pdf", "booklet.pdf")
+        with staged(out, build, [name]) as stage:
+            write_file(stage / name, [made()])
+        _done(f"{out}/{name}")
 
 
 @build.command()

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import wraps
+from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -15,6 +16,9 @@ import click
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from tablegen.tables.model import Table
+
+_COLLECTED = "tablegen.tables"
 _ALIASES = {"markdown": "md", "latex": "tex", "htm": "html"}
 _TELLING_ENDINGS = {
     *("md", "csv", "tex", "html", "pdf", "json"),
@@ -41,6 +45,39 @@ class Output:
 
     def say(self, words: object) -> None:
         self.stream.write(f"{words}\n".encode())
+
+
+@dataclass(frozen=True)
+class _Collector(Output):
+    """Takes a command's tables in place of its output."""
+
+    tables: list["Table"]
+
+    def write(self, result: Any, **options: Any) -> None:
+        from tablegen.tables.printing import Printing
+
+        self.tables.extend(Printing(**self.printing).dress(result.view(**options).tables()))
+
+
+def tables_of(command: str) -> list["Table"]:
+    """Run one of our commands, such as `table t --df 1-30`, for the tables that it would print."""
+    from tablegen.basics.errors import InputError
+
+    try:
+        words = shlex.split(command)
+    except ValueError as error:
+        raise InputError(f"Cannot read {command} as a command: {error}.") from error
+    root = click.get_current_context().find_root()
+    name, *arguments = words[words[0] == root.info_name :] or [""]
+    found = root.command.get_command(root, name)  # type: ignore[attr-defined]
+    tables: list[Table] = []
+    if found and name not in ("build", "plot", "cite", "values"):
+        root.meta[_COLLECTED] = tables
+        with found.make_context(name, arguments, parent=root) as context:
+            found.invoke(context)
+    if not tables:
+        raise InputError(f"{command} prints no table. Give a command such as: table t --df 1-30")
+    return tables
 
 
 def opened(path: str | None) -> AbstractContextManager[BinaryIO]:
@@ -76,6 +113,9 @@ def output_options(command: Callable[..., None]) -> Callable[..., None]:
         chosen = _chosen_format(path, format, arguments.pop("as_json", False))
         printing = {name: arguments.pop(name) for name in (*KEYWORDS, "standalone")}
         checked = Printing(**printing)
+        if (tables := click.get_current_context().meta.get(_COLLECTED)) is not None:
+            command(output=_Collector(BytesIO(), "pdf", True, printing, tables), **arguments)
+            return
         if chosen in ("csv", "json"):
             checked.refuse_for(chosen)
         if chosen == "pdf":

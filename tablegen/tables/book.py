@@ -6,15 +6,21 @@ from tablegen.tables.model import Table, Text
 
 
 @dataclass(frozen=True)
-class Section:
-    heading: Text
-    paragraphs: tuple[Text, ...]
+class Question:
+    """What a reader may want to know, and the tables that answer it."""
+
+    text: Text
+    tables: tuple[Table, ...]
 
 
 @dataclass(frozen=True)
 class Part:
     title: str
-    tables: tuple[Table, ...]
+    questions: tuple[Question, ...]
+
+    @property
+    def tables(self) -> tuple[Table, ...]:
+        return tuple(table for question in self.questions for table in question.tables)
 
 
 @dataclass(frozen=True)
@@ -22,6 +28,6 @@ class Booklet:
     title: str
     subtitle: Text
     imprint: tuple[Text, ...]  # at the foot of the title page
-    guide_title: str
-    guide: tuple[Section, ...]  # one page
+    edition: Text  # on the title page and the guide
+    terms: tuple[tuple[Text, Text], ...]  # defined below the questions, on the same page
     parts: tuple[Part, ...]

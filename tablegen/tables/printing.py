@@ -72,7 +72,8 @@ class Printing:
                 # Our title has the rule, the side and the level, which the reader still needs.
                 note = (table.title, ". ", table.caption) if table.caption else (table.title, ".")
                 notes = (note, *table.notes)
-                table = replace(table, title=self.caption.strip(), caption="", notes=notes)
+                title, head = self.caption.strip(), table.head or table.title
+                table = replace(table, title=title, caption="", notes=notes, head=head)
             if self.label:
                 table = replace(table, label=Raw(self.label + f"-{number}" * (number > 1)))
             yield table

@@ -51,6 +51,14 @@ def alignment(block: Block) -> str:
     return block.align or "r" * len(block.header)
 
 
+def short_title(block: Block) -> Text:
+    """The formula that a block's title starts with, or else the whole title."""
+    match block.title:
+        case (Math() as formula, *_):
+            return formula
+    return block.title
+
+
 def spans(line: Sequence[Text], columns: Iterable[int]) -> list[tuple[Text, list[int]]]:
     """Each text of a line above the header, with those of `columns` that it stands over."""
     return [(text, list(under)) for text, under in groupby(columns, line.__getitem__)]

@@ -54,7 +54,7 @@ def test_bibtex_sets_them_all(run, program, pdflatex, tmp_path):
 
 
 def test_calibrated_and_boschloo_agree_at_49_of_50_equal_sizes():
-    """The claim that docs/printing.md offers to referees."""
+    """The claim that docs/citing.md offers to referees."""
     ours, theirs = (
         tablegen.critical_values(rule, "1-50", alternative="two-sided", equal=True)
         for rule in ("calibrated", "boschloo")

@@ -177,7 +177,7 @@ def test_a_readme_that_took_the_place_of_the_index_is_kept(run, tmp_path):
 def test_a_booklet_of_the_first_release_rebuilds(run, tmp_path, monkeypatch):
     title = b"".join(b"\\000" + x for x in rb"S i g n i f i c a n c e \040 T a b l e s".split())
     (tmp_path / "booklet.pdf").write_bytes(rb"%PDF /Title(\376\377" + title + b")")
-    monkeypatch.setattr("tablegen.publish.booklet.booklet", lambda paper: b"new")
+    monkeypatch.setattr("tablegen.publish.booklet.booklet", lambda *_: b"new")
     assert run("build", "pdf", "--out", tmp_path).code == 0
     assert contents(tmp_path) == {"booklet.pdf": b"new"}
 

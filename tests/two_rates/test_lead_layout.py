@@ -3,6 +3,7 @@
 import re
 from functools import cache
 
+import numpy as np
 import pytest
 
 import tablegen
@@ -17,8 +18,9 @@ READERS = {
 
 
 @cache
-def table(rule="calibrated", side="two-sided", alpha=0.05, most=100):
-    return tablegen.critical_values(rule, range(1, most + 1), None, alpha, side, equal=True)
+def table(rule="calibrated", side="two-sided", alpha=0.05, most=100, margin=None):
+    sizes = range(1, most + 1)
+    return tablegen.critical_values(rule, sizes, None, alpha, side, equal=True, margin=margin)
 
 
 def read_rows(grids):
@@ -28,7 +30,7 @@ def read_rows(grids):
         header = next(line for line in lines if line[0].startswith("n"))
         for n, *cells in lines[lines.index(header) + 1 :]:
             rows.setdefault(int(n), {}).update(
-                (int(column.split()[-1]), cell.strip("[]"))
+                (int(column.split()[-1].replace("−", "-")), cell.strip("[]"))
                 for column, cell in zip(header[1:], cells, strict=True)
                 if cell and column != "size"
             )
@@ -39,7 +41,8 @@ def verdict(rows, n, a, b):
     if any(cell == "any" and lead <= a - b for lead, cell in rows[n].items()):
         return True
     cell = rows[n].get(a - b, "–")
-    return cell != "–" and min(b, n - a) <= int(cell)
+    least, _, most = cell.rpartition("–")
+    return cell != "–" and int(least or 0) <= min(b, n - a) <= int(most)
 
 
 @pytest.mark.parametrize(("side", "alpha"), [("two-sided", 0.05), ("greater", 0.01)])
@@ -61,35 +64,41 @@ def test_each_printed_cell_is_the_verdict_of_compare(side, alpha):
 
 
 @pytest.mark.parametrize(
-    ("rule", "side", "most"),
+    ("rule", "side", "most", "margin"),
     [
-        ("calibrated", "two-sided", 100),
-        ("taillard", "greater", 40),
-        ("boschloo", "two-sided", 40),
-        ("fisher", "two-sided", 40),
-        ("point", "two-sided", 60),
-        ("csm", "greater", 12),
-        ("optimal", "greater", 9),
+        ("calibrated", "two-sided", 100, None),
+        ("taillard", "greater", 40, None),
+        ("boschloo", "two-sided", 40, None),
+        ("fisher", "two-sided", 40, None),
+        ("point", "two-sided", 60, None),
+        ("csm", "greater", 12, None),
+        ("optimal", "greater", 9, None),
+        ("calibrated", "greater", 60, 0.2),
+        ("barnard", "two-sided", 30, 0.9),
     ],
 )
-def test_cells_and_footnote_give_the_whole_region(rule, side, most):
-    found = table(rule, side, most=most)
+def test_cells_and_footnote_give_the_whole_region(rule, side, most, margin):
+    found = table(rule, side, most=most, margin=margin)
     page = read_markdown(found.to_markdown(layout="lead"))
     rows = read_rows(page.grids)
     noted = re.findall(r"(\d+)/(\d+) against (\d+)/", "".join(page.paragraphs[2:]))
     for n in rows:
-        outcomes = [(a, b) for a in range(n + 1) for b in range(a)]
+        outcomes = [(a, b) for a in range(n + 1) for b in range(n + 1 if margin else a)]
         printed = {(a, b) for a, b in outcomes if verdict(rows, n, a, b)}
         printed |= {(int(a), int(b)) for a, size, b in noted if int(size) == n}
-        rejected = found.rejected(n, n)
+        rejected = (
+            np.arange(n + 1) <= found.b_max(n, n)[:, None] if margin else found.rejected(n, n)
+        )
         assert printed == {outcome for outcome in outcomes if rejected[outcome]}
 
 
+@pytest.mark.parametrize("margin", [None, 0.4])
 @pytest.mark.parametrize("sizes", ["1", "1-2", "2-3", "4", "10,200", "30"])
-def test_the_worked_example_is_true_at_any_sizes(run, sizes):
-    text = run("table", "calibrated", "--layout", "lead", "--na", sizes).out
+def test_the_worked_example_is_true_at_any_sizes(run, sizes, margin):
+    options = ["--margin", margin] if margin else []
+    text = run("table", "calibrated", "--layout", "lead", "--na", sizes, *options).out
     a, n, b = map(int, re.search(r"for (\d+)/(\d+) against (\d+)/", text).groups())
-    significant = tablegen.compare(a, n, b, n, alternative="greater").significant
+    significant = tablegen.compare(a, n, b, n, alternative="greater", margin=margin).significant
     assert significant == ("too small" not in text) and text.count("**[") == 1
 
 

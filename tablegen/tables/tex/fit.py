@@ -1,6 +1,6 @@
 """Fit a table to a page: choose the type, and pack the pieces of its blocks."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from tablegen.basics.errors import InputError
@@ -14,7 +14,7 @@ Band = list[Piece]  # side by side
 # Roomiest first.
 _STYLES = (Style(9, 11, 12), Style(9, 11, 8), Style(8, 10, 7))
 _DENSE_STYLES = (Style(9, 11, 9), Style(9, 11, 6.5), Style(8, 10.6, 5), Style(8, 9.2, 5))
-_SQUEEZED_GAP = 3.6
+_MOST_SQUEEZED_PAGES = 12
 
 
 @dataclass(frozen=True)
@@ -53,12 +53,10 @@ def fit(table: Table, page: Page) -> Fit:
         if fits[-1].faults == (1, 0, False):
             return fits[-1]
     best = min(fits, key=lambda each: each.faults)
-    if dense and page.least_leading and best.pages == 2:
-        # Closer columns are worth it only if they put the whole table on one page.
-        evens = (widest * share / 20 for share in range(20, 9, -1))
-        styles = (Style(8, page.least_leading, _SQUEEZED_GAP, even) for even in evens)
+    if page.least_leading and 1 < best.pages <= _MOST_SQUEEZED_PAGES:
+        styles = _squeezed(page.least_leading, widest, to_one_page=best.pages == 2)
         squeezed = (_set(grids, style, page, *around) for style in styles)
-        best = next((each for each in squeezed if each.pages == 1), best)
+        best = next((each for each in squeezed if each.pages < best.pages), best)
     if best.pages > MOST_PAGES:
         raise InputError(
             f"That is about {best.pages:,} pages, past the limit of {MOST_PAGES:,}. {MEND}"
@@ -82,6 +80,17 @@ def band_width(band: Band) -> float:
 
 def height_of(bands: Sequence[Band]) -> float:
     return sum(max(piece.height for piece in band) + DOWN for band in bands)
+
+
+def _squeezed(leading: float, widest: float, to_one_page: bool) -> Iterator[Style]:
+    """Settings that are worth using only if they save a page."""
+    if not widest:
+        yield Style(8, leading + 0.4, 7)
+        return
+    # A gap is still wider than a digit, unless the whole table can then be seen at once.
+    yield from (Style(8, leading, 4.4, widest * share) for share in (1, 0.9, 0.8))
+    if to_one_page:
+        yield from (Style(8, leading, 3.6, widest * share / 20) for share in range(20, 9, -1))
 
 
 def _set(grids: Sequence[Grid], style: Style, page: Page, above: float, below: float) -> Fit:

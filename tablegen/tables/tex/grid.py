@@ -11,7 +11,7 @@ from tablegen.tables.model import Block, Strong, Text
 from tablegen.tables.tex import measure
 from tablegen.tables.tex.cuts import even_runs, full_runs
 from tablegen.tables.tex.page import ACROSS, GROUP_SPACE, Page, Style
-from tablegen.tables.text import alignment, figure_and_mark, group_starts, spans
+from tablegen.tables.text import alignment, figure_and_mark, group_starts, short_title, spans
 
 _MIDRULE = 5.0  # with the space around it
 _KEY_SPACE = 2.0  # more between the cells and a keyed block's stub or tail
@@ -186,7 +186,8 @@ class Grid:
 
     @property
     def _continued(self) -> Text:
-        return (self.block.title, " (continued)") if self.block.title else "(continued)"
+        name = short_title(self.block)
+        return (name, " (continued)") if name else "(continued)"
 
     def _dense_rooms(self, rows: Sequence[int]) -> list[float]:
         """The widths that columns have in some rows, which their padding must make up."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import inf
 
-from tablegen.tables.model import Math, Table, Text
+from tablegen.tables.model import Table, Text
 from tablegen.tables.printing import Printing, points
 from tablegen.tables.shells import fill
 from tablegen.tables.tex import measure
@@ -14,6 +14,7 @@ from tablegen.tables.tex.grid import Piece
 from tablegen.tables.tex.page import ACROSS, DOWN, Page
 from tablegen.tables.tex.tabular import caption, settings, tabular
 from tablegen.tables.tex.tex_text import definitions, inline
+from tablegen.tables.text import short_title
 
 # 18 mm at the sides. Closer rows give Letter the same page breaks as A4.
 PAPERS = {
@@ -24,15 +25,15 @@ _BETWEEN_TABLES = 30
 _PROSE = r"\fontsize{9}{11}\selectfont"
 
 
-def document(tables: Sequence[Table], printing: Printing) -> str:
-    """A whole A4 document."""
-    page = PAPERS["a4"]
+def document(tables: Sequence[Table], printing: Printing, paper: str = "a4") -> str:
+    """A whole document."""
+    page = PAPERS[paper]
     if printing.width is not None:
         page = replace(page, width=min(page.width, points(printing.width)))
     body = list(on_own_pages(tables, page, bare=printing.bare))
     needed = definitions("".join(body))
     return fill(
-        "document.tex", paper="a4", page=page, tables=body, definitions=needed, bare=printing.bare
+        "document.tex", paper=paper, page=page, tables=body, definitions=needed, bare=printing.bare
     )
 
 
@@ -91,13 +92,10 @@ def _marks(first: Piece, last: Piece) -> str:
 
 def _place(piece: Piece, row: int) -> Text:
     block = piece.block
-    match block.title:
-        case (Math() as formula, *_):
-            return formula
-        case "" if block.stub and piece.rows:
-            named = (block.rows[i][0] for i in range(piece.rows[row], -1, -1))
-            return block.key or block.header[0], " = ", next(filter(None, named), "")
-    return block.title
+    if block.title or not (block.stub and piece.rows):
+        return short_title(block)
+    named = (block.rows[i][0] for i in range(piece.rows[row], -1, -1))
+    return block.key or block.header[0], " = ", next(filter(None, named), "")
 
 
 def _paragraphs(texts: Sequence[Text], page: Page) -> str:

@@ -27,7 +27,7 @@ class Page:
     title_space: float = 3
     prose_size: float = 9
     rules: float = 9  # the three rules of a piece, with their space
-    least_leading: float | None = None  # if a table may be squeezed to make it one page
+    least_leading: float | None = None  # if a table may be squeezed to save a page
     trims: bool = False  # columns that a block implies are left out
     folds: bool = True  # a long block may be folded into columns, and repeat its labels
 
