@@ -30,6 +30,7 @@ _SIZE = 7  # points
 _LABEL = 26  # characters
 _MARKERS = "os^Dv<>PXp*h"
 _FILLS = ("black", "white", "0.6")
+_LETTERS = "Lettered methods that share none differ significantly"
 _KEYS = {
     "↑": "↑ significantly above the baseline",
     "↓": "↓ significantly below the baseline",
@@ -102,7 +103,7 @@ def _rates(study: Study) -> "Figure":
             axes.plot(100 * rates.rate[:, j], y[:, j], **_marker(j if several else 0))
         for (i, j), sign in marked_rows(study, is_overall)[1].items():
             axes.text(103, y[i, j], plain(sign), va="center", fontsize=_SIZE - 0.5)
-            keys.append(_KEYS.get(plain(sign), "Methods that share no letter differ significantly"))
+            keys.append(_KEYS.get(plain(sign), _LETTERS))
 
     if several:
         lines = min(size, 3)

@@ -89,18 +89,9 @@ def overall(study: Study, style: Style) -> Part:
     if (record.in_general.significant & (record.mean_lead * tallies.lead <= 0)).any():
         columns.append(_Column("Mean lead", "r", list(map(lead_text, record.mean_lead.tolist()))))
         legend.append("In the mean lead, as in the second test, every problem weighs the same.")
-    verdicts = (
-        ("On these problems", found, tallies.lead),
-        ("On problems like these", record.in_general, record.mean_lead),
-    )
-    for claim, judged, leads in verdicts:
-        winners = np.where(leads > 0, tallies.first, tallies.second).tolist()
-        said = [
-            Strong((style.label(study.counts.methods[i]), " is better")) if passed else "undecided"
-            for i, passed in zip(winners, judged.significant.tolist(), strict=True)
-        ]
-        pvalues = _pvalues(study, judged.log_adjusted, judged.significant, in_full=True)
-        columns += [_Column(claim, "l", said), _Column(_adjusted(study), "r", pvalues)]
+    in_general = _verdicts(study, style, record.in_general, record.mean_lead)
+    columns.append(_Column("On these problems", "l", _verdicts(study, style, found, tallies.lead)))
+    columns.append(_Column("On problems like these", "l", in_general))
     return Part(_block(columns, stub=2), legend, _opposed_notes(study, style))
 
 
@@ -114,6 +105,18 @@ def overall_caption(study: Study, style: Style) -> list[Text]:
         f"The verdict on these problems comes from {words.overall_test(study)}. That on problems "
         "like these comes from the exact sign-flip test on the lead in each problem, and takes the "
         "problems as a random sample.",
+        ("Beside each is its ", _adjusted(study, "adjusted "), "-value."),
+    ]
+
+
+def _verdicts(study: Study, style: Style, found: Comparisons, leads: np.ndarray) -> list[Text]:
+    """In words, each with its p-value in its cell, so that no split of the table parts them."""
+    names = [style.label(name) for name in study.counts.methods]
+    winners = np.where(leads > 0, found.tallies.first, found.tallies.second).tolist()
+    pvalues = _pvalues(study, found.log_adjusted, found.significant, in_full=True)
+    return [
+        (Strong((names[i], " is better")) if passed else "undecided", f" ({p})")
+        for i, passed, p in zip(winners, found.significant.tolist(), pvalues, strict=True)
     ]
 
 
@@ -231,8 +234,8 @@ def _methods(study: Study, style: Style, found: Comparisons) -> list[_Column]:
     return [_Column(heading, "l", [names[i] for i in side.tolist()]) for heading, side in sides]
 
 
-def _adjusted(study: Study) -> Text:
-    return ("Adjusted " * (study.procedure.correction != "none"), _P)
+def _adjusted(study: Study, word: str = "Adjusted ") -> Text:
+    return (word * (study.procedure.correction != "none"), _P)
 
 
 def _pvalues(
