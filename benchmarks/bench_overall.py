@@ -54,6 +54,7 @@ def items(count: int, samples: range) -> tuple[np.ndarray, ...]:
 
 
 def rows() -> Iterator[Row]:
+    stratified(strata(30_000, 2))  # So large a job loads the kernels at once.
     if peer := r_stratified(strata(100)):
         yield measured(
             "The stratified test with its interval, 100 problems of 500 runs",
@@ -63,8 +64,9 @@ def rows() -> Iterator[Row]:
             target=20,
             tenfold=partial(stratified, strata(1000)),
         )
-    for runs in (30, 500):
+    for runs in (30, 100, 500):
         frame = counts(runs)
+        tablegen.report(frame).to_latex()
         whole = seconds(lambda frame=frame: tablegen.report(frame, threads=1).to_latex())
         added = seconds(partial(overall_row, tablegen.report(frame, threads=1)._study))
         work = f"The Overall row of 20 methods on 100 problems, at {runs} runs"

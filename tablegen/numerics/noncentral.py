@@ -83,11 +83,12 @@ def _estimate_and_lower(strata: Integers, log_tail: float, z: float) -> tuple[fl
 
 @kernel
 def _room(strata: Integers) -> tuple[Floats, Floats]:
-    """Space for the terms of any one stratum, and for the frequencies of a sum."""
+    """Space for the terms of any one stratum, and for the frequencies of a sum: at most 43."""
     most = 0
     for i in range(len(strata)):
         most = max(most, min(strata[i, 1], strata[i, 3]))
-    return np.empty(2 * int(5 * sqrt(most)) + 81), np.empty((6, 64))
+    reach = int(5 * sqrt(most)) + 40
+    return np.empty(2 * reach + 1), np.empty((2, reach + 2, 48))
 
 
 @inner
@@ -188,7 +189,7 @@ def _log_upper_tail(strata: Integers, theta: float, weights: Floats, waves: Floa
     below, above = _reach(strata)
     if below == 0:
         return 0.0
-    tilt, mean, variance = _centred(strata, 1.0, weights)
+    tilt, mean, variance = _centred(strata, 2.0, weights)
     if tilt < theta:
         tilt = theta
         mean, variance = _moments(strata, theta, weights)
@@ -217,7 +218,7 @@ def _log_upper_tail(strata: Integers, theta: float, weights: Floats, waves: Floa
     angle = 2 * pi / period
     for j in range(count):
         turn = angle * ((j + 1) * shift % period)
-        value = complex(waves[0, j], waves[1, j]) * complex(cos(turn), sin(turn))
+        value = complex(waves[0, 0, j], waves[1, 0, j]) * complex(cos(turn), sin(turn))
         series = _one_less(decay * terms, angle * ((j + 1) * terms % period))
         tail += 2 * (value * series / _one_less(decay, angle * (j + 1))).real
     return min(log_scale + log(tail / period), 0.0)
@@ -239,31 +240,51 @@ def _characteristic(
     weights: Floats,
     waves: Floats,
 ) -> tuple[float, int]:
-    """Put the tilted characteristic function at 2π(j + 1)/period, for j < count, in `waves[:2]`.
+    """Put the tilted characteristic function at 2π(j + 1)/period, j < count, in `waves[:, 0]`.
 
     Gives the sum of `_log_mass`, and the total, less that seen, from which the function counts.
     """
-    real, imaginary, cosine, sine, x, y = waves[0], waves[1], waves[2], waves[3], waves[4], waves[5]
+    real, imaginary, x, y = waves[0, 0], waves[1, 0], waves[0, 1], waves[1, 1]
+    cosines, sines = waves[0, 2:], waves[1, 2:]  # row k − 1 is of k times each frequency
     lanes = (count + 7) // 8 * 8  # Whole vectors are quicker than a loop with a remainder.
     for j in range(lanes):
         real[j], imaginary[j] = 1.0, 0.0
-        cosine[j], sine[j] = cos(2 * pi * (j + 1) / period), sin(2 * pi * (j + 1) / period)
-    odds, log_scale, shift = exp(tilt), 0.0, 0
+        cosines[0, j], sines[0, j] = cos(2 * pi * (j + 1) / period), sin(2 * pi * (j + 1) / period)
+    odds, middle, known, log_scale, shift = exp(tilt), len(weights) // 2, 1, 0.0, 0
     for i in range(len(strata)):
         mode, first, last = _terms(strata, i, odds, weights)
-        total = 0.0
-        for j in range(lanes):
-            x[j] = y[j] = 0.0
-        for place in range(last, first - 1, -1):
-            term = weights[place]
-            total += term
+        reach = (max(middle - first, last - middle) + 3) // 4 * 4
+        for place in range(middle - reach, first):
+            weights[place] = 0.0
+        for place in range(last + 1, middle + reach + 1):
+            weights[place] = 0.0
+        for k in range(known, reach):
             for j in range(lanes):
-                u, v = x[j], y[j]
-                x[j], y[j] = u * cosine[j] - v * sine[j] + term, u * sine[j] + v * cosine[j]
+                cosines[k, j] = cosines[k - 1, j] * cosines[0, j] - sines[k - 1, j] * sines[0, j]
+                sines[k, j] = sines[k - 1, j] * cosines[0, j] + cosines[k - 1, j] * sines[0, j]
+        known, total = max(known, reach), 1.0
+        for j in range(lanes):
+            x[j], y[j] = 1.0, 0.0
+        # Terms as far above the mode as below it share their cosine and sine. Four go at a time.
+        for k in range(0, reach, 4):
+            up, down = middle + k + 1, middle - k - 1
+            a, b, c, d = weights[up], weights[up + 1], weights[up + 2], weights[up + 3]
+            e, f, g, h = weights[down], weights[down - 1], weights[down - 2], weights[down - 3]
+            total += (a + e) + (b + f) + ((c + g) + (d + h))
+            _add_rows(x, cosines, k, lanes, a + e, b + f, c + g, d + h)
+            _add_rows(y, sines, k, lanes, a - e, b - f, c - g, d - h)
         share = 1 / total
         for j in range(lanes):
             u, v = real[j] * share, imaginary[j] * share
             real[j], imaginary[j] = u * x[j] - v * y[j], u * y[j] + v * x[j]
         log_scale += _log_mass(strata, i, mode, tilt, total)
-        shift += mode + first - len(weights) // 2
+        shift += mode
     return log_scale, shift
+
+
+@inner
+def _add_rows(
+    sums: Floats, table: Floats, k: int, lanes: int, a: float, b: float, c: float, d: float
+) -> None:
+    for j in range(lanes):
+        sums[j] += a * table[k, j] + b * table[k + 1, j] + c * table[k + 2, j] + d * table[k + 3, j]

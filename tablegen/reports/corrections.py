@@ -47,9 +47,15 @@ def correct(
         passes, np.minimum(scaled, log_alpha), np.maximum(scaled, np.nextafter(log_alpha, 0))
     )
     if correction == "holm":
-        scaled = pd.Series(scaled).groupby(family).cummax().to_numpy()
+        scaled = _running_maximum(scaled, family)
     elif correction == "bh":
-        scaled = pd.Series(scaled[::-1]).groupby(family[::-1]).cummin().to_numpy()[::-1]
+        scaled = -_running_maximum(-scaled[::-1], family[::-1])[::-1]
     adjusted = np.empty_like(scaled)
     adjusted[order] = np.minimum(scaled, 0)
     return adjusted, adjusted <= log_alpha
+
+
+def _running_maximum(values: Floats, family: NDArray[np.intp]) -> Floats:
+    if not family.any():
+        return np.maximum.accumulate(values)
+    return pd.Series(values).groupby(family).cummax().to_numpy()
