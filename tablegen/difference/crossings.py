@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 
 from tablegen.difference.line_size import chance, highest_point
-from tablegen.difference.lines import line_at
+from tablegen.difference.lines import RIGHT_ANGLE, line_at
 from tablegen.difference.orders import Cell, as_extreme, statistic
 from tablegen.numerics.jit import inner, kernel
 from tablegen.numerics.supremum import CLOSE
-from tablegen.two_rates.kernels.statistics import MAX_S
+from tablegen.two_rates.kernels.statistics import MAX_S, MINUS_Z
 
 # Limits are found to within this angle, and err outwards.
 RESOLUTION = 1e-10
@@ -47,7 +47,7 @@ def _excess_at(model: tuple[np.ndarray, int, bool, float, float], angle: float) 
 
 
 @kernel
-def exceeds(region: np.ndarray, n_b: int, ratio: bool, angle: float, level: float) -> bool:
+def _exceeds(region: np.ndarray, n_b: int, ratio: bool, angle: float, level: float) -> bool:
     """False only if the log of the size is proved to be at most `level`."""
     return highest_point(region, n_b, line_at(ratio, angle), level, level + CLOSE)[0] > level
 
@@ -81,7 +81,7 @@ def _is_cleared(seen: Cell, ratio: bool, knot: float, first: np.ndarray, level: 
     spare = 1 - 1e-6 - exp(log_max_s - level) * (1 - log_max_s)
     if spare <= 0 or first[-1] < 0:
         return spare > 0
-    return not exceeds(first, seen[3], ratio, knot, level + log(spare))
+    return not _exceeds(first, seen[3], ratio, knot, level + log(spare))
 
 
 @kernel
@@ -113,3 +113,31 @@ def crossing_by_knots(
         if not isnan(found):
             return found
     return nan
+
+
+@kernel
+def _by_score(seen: Cell, ratio: bool, low: float, high: float) -> np.ndarray:
+    """Statistics rise with the angle, so this holds the region of every line from low to high."""
+    own = statistic(MINUS_Z, seen, line_at(ratio, high))
+    return as_extreme(MINUS_Z, seen[1], seen[3], line_at(ratio, low), own)
+
+
+@kernel
+def crossing_by_score(seen: Cell, ratio: bool, level: float) -> float:
+    """Every line has its own order. Clear as wide a range as one region can, again and again."""
+    n_b, low, width = seen[3], -RIGHT_ANGLE, RIGHT_ANGLE
+    while True:
+        high = min(low + width, RIGHT_ANGLE)
+        region = _by_score(seen, ratio, low, high)
+        if not _exceeds(region, n_b, ratio, high, level):
+            low, width = high, width * 1.25
+        elif width < RESOLUTION:
+            return low
+        elif _exceeds(region, n_b, ratio, low, level):
+            width /= 3
+        else:
+            low = crossing(region, n_b, ratio, low, high, level)
+            beyond = low + 3 * RESOLUTION
+            if _exceeds(_by_score(seen, ratio, beyond, beyond), n_b, ratio, beyond, level):
+                return low
+            width /= 2

@@ -12,12 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tablegen.difference.crossings import RESOLUTION, crossing, crossing_by_knots, exceeds
+from tablegen.difference.crossings import crossing, crossing_by_knots, crossing_by_score
 from tablegen.difference.lines import RIGHT_ANGLE, Line, Lines, margin_angle, margin_line
 from tablegen.difference.margin import MarginRule
 from tablegen.difference.orders import as_extreme, statistic
 from tablegen.numerics.supremum import CLOSE
-from tablegen.two_rates.kernels.statistics import MINUS_Z
 from tablegen.two_rates.outcomes import Outcome
 from tablegen.two_rates.rules.calibrated import CALIBRATED
 from tablegen.two_rates.sweep import single_region
@@ -63,18 +62,8 @@ class LowerLimits:
 
     def by_score(self, a: int, b: int) -> float:
         """Chan and Zhang's limit, for which every line has an order of its own."""
-        n_a, n_b, lines = self._n_a, self._n_b, self._lines
-        waiting = [(-RIGHT_ANGLE, RIGHT_ANGLE)]
-        while True:
-            low, high = waiting.pop()
-            # Statistics rise with the angle, so this holds the region of every line between.
-            own = statistic(MINUS_Z, (a, n_a, b, n_b), lines.line(high))
-            region = as_extreme(MINUS_Z, n_a, n_b, lines.line(low), own)
-            if exceeds(region, n_b, lines.ratio, high, self._level):
-                if high - low < RESOLUTION:
-                    return self._limit(low, a, b)
-                middle = (low + high) / 2
-                waiting += [(middle, high), (low, middle)]
+        seen = (a, self._n_a, b, self._n_b)
+        return self._limit(crossing_by_score(seen, self._lines.ratio, self._level), a, b)
 
     def _limit(self, angle: float, a: int, b: int) -> float:
         """An interval always holds its estimate, even at a level near one half."""
