@@ -232,9 +232,10 @@ def _with_stopping(request: PlanRequest, threads: int) -> "StoppingPlan":
 
     def fixed(power: float) -> Fixed:
         needed = power and design.needed_within_limit(*chances, min(power, MOST_POWER), threads)
+        rule = design.rule.name, design.rule.holds_level
         if not needed:
-            return Fixed(design.rule.name, None, None)
-        return Fixed(design.rule.name, needed.steady, design.power_at(needed.steady, *chances))
+            return Fixed(*rule, None, None)
+        return Fixed(*rule, needed.steady, design.power_at(needed.steady, *chances))
 
     looks = design.estimate(*chances, request.target) * (request.discordant_share or 1)
     test = design.alpha, design.alternative, design.rule.paired

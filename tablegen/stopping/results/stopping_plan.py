@@ -23,6 +23,7 @@ _COLUMNS = (
     Column("expected_runs", "number", "The mean runs each, or pairs of any kind, at these rates."),
     Column("expected_runs_if_equal", "number", "The same if both methods have the mean rate."),
     Column("fixed_rule", "string", "The test with a fixed number of runs that stands beside it."),
+    Column("fixed_holds_level", "boolean", "Whether its true size is at most alpha."),
     Column("fixed_runs", "integer", "The runs each that it needs for the target, or this power."),
     Column("fixed_power", "number", "Its power with those runs."),
 )
@@ -40,6 +41,7 @@ class Fixed(NamedTuple):
     """The plan with a fixed number of runs. It has none if they are past its limit."""
 
     rule: str
+    holds_level: bool
     runs: int | None
     power: float | None
 
@@ -58,6 +60,7 @@ class StoppingPlan(Result):
     expected_runs: float
     expected_runs_if_equal: float
     fixed_rule: str
+    fixed_holds_level: bool
     fixed_runs: int | None
     fixed_power: float | None
 
@@ -142,4 +145,6 @@ class StoppingPlan(Result):
         advice = "The fixed test has the runs that it needs for the same power."
         if self.target is not None:
             advice = f"For {100 * self.target:g}% power, allow at most {most}."
-        return [too_short(boundaries) or advice, "Fix that limit before the first run."]
+        sentences = [too_short(boundaries) or advice, "Fix that limit before the first run."]
+        flattered = f"The rule {self.fixed_rule} does not hold its level, which flatters its power."
+        return sentences if self.fixed_holds_level else [*sentences, flattered]
