@@ -20,10 +20,10 @@ if TYPE_CHECKING:
 
 Outcomes = str | Iterable[int | bool]
 
-# In the order of `State`. They differ in lightness too, for printing in grey.
+# In the order of `State`. They differ in lightness too, for printing in grey. White cannot occur.
 _ZONES = (
-    ("Go on", "#ffffff"),
-    ("Give up", "#dddddd"),
+    ("Go on", "#fffbe0"),
+    ("Give up", "#d4d4d4"),
     ("A wins", "#56a0d3"),
     ("B wins", "#f2b279"),
 )
