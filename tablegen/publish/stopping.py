@@ -16,7 +16,7 @@ _ABOUT = (
 _KEY = (
     "In a CSV, after n runs each, A wins if `b <= b_max`, and one gives up if `b >= b_quit`; −1 "
     "and n + 1 mean never. In a two-sided table, a is the count of the method that leads. In a "
-    "paired one, n counts the pairs that disagree, and b those of them that the other method won."
+    "paired one, n counts the pairs that disagree, a and b those that each won, and b = n − a."
 )
 
 

@@ -12,10 +12,10 @@ from tests.naive import _maximum
 def reader(table):
     """A function of n, a, b that gives "A", "B", "give up" or "go on"."""
     rows = csv.DictReader(io.StringIO(table.to_csv()))
-    limits = {(x["n"], x.get("a")): (int(x["b_max"]), int(x["b_quit"])) for x in rows}
+    limits = {(x["n"], x["a"]): (int(x["b_max"]), int(x["b_quit"])) for x in rows}
 
     def one_side(n, a, b):
-        b_max, b_quit = limits[str(n), None if table.paired else str(a)]
+        b_max, b_quit = limits[str(n), str(a)]
         return b <= b_max, b >= b_quit
 
     def read(n, a, b):

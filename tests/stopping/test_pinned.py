@@ -40,13 +40,13 @@ PINNED = {
     (200, "1e-100", "greater", False): "20466fd09d22d43f",
     (333, "0.01", "two-sided", False): "a971ea1b7ae91178",
     (1000, "0.05", "two-sided", False): "a464ee3bffd08416",
-    (2, "0.4", "greater", True): "e546345d560a0d04",
-    (7, "0.05", "two-sided", True): "d7d6bba7a3c52dfe",
-    (20, "0.05", "greater", True): "0637b521d4f764f2",
-    (30, "0.05", "two-sided", True): "31929bf43a546615",
-    (50, "1e-6", "greater", True): "650ace1a309a06bd",
-    (100, "0.01", "two-sided", True): "f14fa4115d6fe6ab",
-    (1000, "0.05", "two-sided", True): "d6ec5bf6f1a8432d",
+    (2, "0.4", "greater", True): "8f3da2a78cd70c1b",
+    (7, "0.05", "two-sided", True): "1340a3002bd4f066",
+    (20, "0.05", "greater", True): "c14ac70d792bad29",
+    (30, "0.05", "two-sided", True): "80b28be6f9ac1f2e",
+    (50, "1e-6", "greater", True): "1f3be67d66ef8c19",
+    (100, "0.01", "two-sided", True): "8fb68485b4217490",
+    (1000, "0.05", "two-sided", True): "5a65b0d099102636",
 }
 # Most changes of rounding move no cell of the tables above, but they do move these last bits.
 MERITS = {9: "0x1.69b00b907005dp-2", 24: "0x1.1809fe16aa770p-1", 50: "0x1.51de432918a3dp-1"}

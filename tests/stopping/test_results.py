@@ -53,9 +53,9 @@ def test_the_sheet_tells_what_the_bench_needs():
     assert "The most runs, 30, must be fixed beforehand" in text
     size = float(re.search(r"at equal rates, is ([\d.]+)%", text)[1])
     assert 100 * table.true_size <= size <= min(100 * table.true_size + 0.001, 5)
-    header, powers, runs = printed.read_markdown(text).grids[-1][1]
-    for rates, power, mean in zip(header[1:], powers[1:], runs[1:], strict=True):
-        rates = [f"{rate}%" for rate in rates.split(", ")]
+    _, *columns = zip(*printed.read_markdown(text).grids[-1][1], strict=True)
+    assert len(columns) == 8
+    for *rates, power, mean in columns:
         assert 0 <= 100 * table.power(*rates) - float(power[:-1]) < 0.1
         assert float(mean) == round(table.expected_runs(*rates), 1)
 
@@ -73,13 +73,17 @@ def test_thirty_runs_take_one_page(options, run, program, tmp_path):
     assert len(printed.pdf_pages(path)) == 1
 
 
-def test_the_csv_has_a_row_for_each_n_and_a(run):
-    lines = run("table", "stopping", "--n", 3, "--format", "csv").out.splitlines()
+@pytest.mark.parametrize(
+    ("options", "last"),
+    [("", "two-sided,0.05,3,3,3,0,1"), ("--paired --alpha 0.3", "two-sided,0.3,3,3,3,0,1")],
+)
+def test_the_csv_has_a_row_for_each_n_and_a(run, options, last):
+    lines = run("table", "stopping", "--n", 3, *options.split(), "--format", "csv").out.splitlines()
     assert lines[0] == "alternative,alpha,n_max,n,a,b_max,b_quit"
     assert [x.split(",")[3:5] for x in lines[1:]] == [
         [str(n), str(a)] for n in (1, 2, 3) for a in range(n + 1)
     ]
-    assert lines[-1] == "two-sided,0.05,3,3,3,0,1"
+    assert lines[-1] == last
 
 
 @pytest.mark.parametrize("side", [*SIDES, "less"])
@@ -186,6 +190,12 @@ def test_the_plan_has_the_fewest_runs_with_the_power(rates, power, side, paired)
     assert max(each.power(*rates) for each in smaller) < power <= plan.power
     assert (plan.power, plan.expected_runs) == (table.power(*rates), table.expected_runs(*rates))
     assert (plan.fixed_runs, plan.fixed_power) == (fixed.n_a, fixed.power)
+
+
+def test_a_fixed_rule_that_breaks_its_level_is_flagged():
+    for rule, flagged in (("taillard", True), ("fisher", False)):
+        plan = tablegen.plan(0.9, 0.2, rule=rule, stopping=True)
+        assert ("does not hold its level" in str(plan)) == flagged
 
 
 def test_a_plan_for_given_runs_and_the_other_side(run):

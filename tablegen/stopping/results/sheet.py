@@ -88,15 +88,17 @@ def _paired_grid(boundaries: Boundaries, example: tuple[int, int] | None) -> lis
 
 
 def _outlook(boundaries: Boundaries) -> Block:
+    rows: tuple[tuple[str, ...], ...] = ()
     if boundaries.paired:
         rates = tuple((share, 100 - share) for share in _SHARES)
         header = ("Share of discordant pairs won by A", *(f"{share}%" for share in _SHARES))
     else:
         rates = _RATES
-        header = ("True rates of A, B (%)", *(f"{a}, {b}" for a, b in rates))
+        header = ("True rate of A", *(f"{a}%" for a, _ in rates))
+        rows = (("True rate of B", *(f"{b}%" for _, b in rates)),)
     outlooks = [boundaries.outlook(a / 100, b / 100) for a, b in rates]
     looks = "Expected discordant pairs" if boundaries.paired else "Expected runs each"
-    rows = (
+    rows += (
         ("Chance of a verdict", *(power_text(outlook.power) for outlook in outlooks)),
         (looks, *(f"{outlook.looks:.1f}" for outlook in outlooks)),
     )
@@ -119,7 +121,7 @@ def _how_to_read(boundaries: Boundaries) -> str:
     if boundaries.paired:
         setting = (
             "Run A and B on the same cases, and leave out those on which they agree. When $n$ "
-            f"pairs have disagreed, {first} has won $n − b$ of them and {second} $b$. "
+            f"pairs have disagreed, {first} has won $n − b$ of them and {second} has won $b$. "
         )
         stop, give_up = "the entry under Stop", "the entry under Give up"
     else:
@@ -148,7 +150,7 @@ def _fixed_beforehand(boundaries: Boundaries) -> str:
     return (
         f"The most {'discordant pairs' if boundaries.paired else 'runs'}, {boundaries.n_max}"
         f"{side or ','} must be fixed beforehand: do not change tables on the way. Giving up "
-        "does not show that the methods are equal."
+        "does not show equal rates."
     )
 
 

@@ -28,7 +28,7 @@ DECISIONS: dict[State, Decision] = {
 }
 N_MAX = Column("n_max", "integer", "The most runs each, or discordant pairs, fixed beforehand.")
 N = Column("n", "integer", "The runs each, or discordant pairs, so far.")
-_A = Column("a", "integer", "Successes of A or, in a two-sided table, of the method that leads.")
+_A = Column("a", "integer", "Successes, or pairs won, of A; in a two-sided table, of the leader.")
 _B_MAX = Column("b_max", "integer", "Stop with a verdict if the other's count b ≤ this; -1: never.")
 _B_QUIT = Column("b_quit", "integer", "Give up if b ≥ this; n + 1: never.")
 
@@ -104,17 +104,16 @@ class StoppingTable(Result):
         return (sheet(self.boundaries),)
 
     def columns(self) -> tuple[Column, ...]:
-        return (ALTERNATIVE, ALPHA, N_MAX, N, *[_A] * (not self.paired), _B_MAX, _B_QUIT)
+        return (ALTERNATIVE, ALPHA, N_MAX, N, _A, _B_MAX, _B_QUIT)
 
     def batches(self) -> Iterator[Batch]:
         test = {"alternative": self.alternative, "alpha": self.boundaries.alpha}
         for n in range(1, self.n_max + 1):
-            a = n if self.paired else np.arange(n + 1)
-            b_max, b_quit = self.boundaries.limits(n, a)
+            b_max, b_quit = self.boundaries.limits(n, a := np.arange(n + 1))
             yield test | {"n_max": self.n_max, "n": n, "a": a, "b_max": b_max, "b_quit": b_quit}
 
     def row_count(self) -> int:
-        return self.n_max if self.paired else self.n_max * (self.n_max + 3) // 2
+        return self.n_max * (self.n_max + 3) // 2
 
     def as_dict(self) -> dict[str, Any]:
         return {"paired": self.paired, "true_size": self.true_size, "rows": self.records()}

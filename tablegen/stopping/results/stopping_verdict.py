@@ -156,8 +156,9 @@ class StoppingVerdict(Result):
         turned = self.alternative == "less" or (self.alternative == "two-sided" and b > a)
         [(b_max, b_quit)] = entries(self.table.boundaries, n, b if turned else a)
         other = "A" if turned else "B"
-        stop = f"if {other} has at most {b_max}" if b_max >= 0 else "never at this entry"
-        give_up = f"if {other} has at least {b_quit}" if b_quit >= 0 else "never at this entry"
+        never = f"not at this look, whatever {other} has"
+        stop = f"if {other} has at most {b_max}" if b_max >= 0 else never
+        give_up = f"if {other} has at least {b_quit}" if b_quit >= 0 else never
         return [*facts, ("Stop", stop), ("Give up", give_up)]
 
     def _verdict(self, look: _Look) -> str:
@@ -167,7 +168,9 @@ class StoppingVerdict(Result):
             return f"Stop: {look.winner} is significantly better {test}."
         if look.decision == "go on":
             return f"Go on: no verdict yet {test}.\nUp to {left} may still be added."
-        why = "The limit is reached." if look.n == boundaries.n_max else "One is now unlikely."
+        why = "The limit is reached."
+        if look.n < boundaries.n_max:
+            why = f"A verdict within {looks_text(boundaries, boundaries.n_max)} is now unlikely."
         return (
             f"Give up: no verdict {test}.\n{too_short(boundaries) or why} "
             "This does not show that the rates are equal."
