@@ -13,10 +13,10 @@ from typing import Any
 import numpy as np
 
 from tablegen.difference.lines import INSET, Line, margin_line, rates_at
+from tablegen.numerics import many_digits
 from tablegen.numerics.binomial import quick_log_pmf
 from tablegen.numerics.jit import inner, kernel
 from tablegen.numerics.supremum import CLOSE, DEPTH, TOLERANCE, cubic_peak, first_pieces
-from tablegen.two_rates import precise
 
 # Running terms are kept between these, and the rest goes into a logarithm.
 _RANGE = (1e-30, 1e30)
@@ -151,7 +151,7 @@ def holds_level(b_max: np.ndarray, n_b: int, margin: Fraction, alpha: Fraction) 
     found, _ = highest_point(b_max, n_b, margin_line(margin), floor, ceiling)
     if not floor < found < ceiling:
         return found <= floor
-    mp, n_a, staircase = precise.context(), len(b_max) - 1, b_max.tolist()
+    mp, n_a, staircase = many_digits.context(), len(b_max) - 1, b_max.tolist()
     line, first = margin_line(margin, mp.convert), int(np.argmax(b_max >= 0))
 
     def precise_chance(_: None, t: float) -> tuple[float, float]:

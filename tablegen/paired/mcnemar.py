@@ -14,23 +14,6 @@ _AT_ONE_HALF = {
     "mcnemar": BinomialTest(Fraction(1, 2)),
     "mcnemar-midp": BinomialTest(Fraction(1, 2), mid_p=True),
 }
-PAIRED_RULES = ("mcnemar", "mcnemar-midp")
-PAIRED_TITLES = {"mcnemar": "McNemar's exact test", "mcnemar-midp": "McNemar's mid-p test"}
-
-
-def names_paired_rule(name: object) -> bool:
-    """Whether a rule's name, as typed, asks for McNemar's test."""
-    return str(name).lower().startswith("mcnemar")
-
-
-def paired_log_pvalue(rule: str, alternative: str, wins_a: int, wins_b: int) -> float:
-    """log p. With no discordant pair, p is 1."""
-    return _AT_ONE_HALF[rule].log_pvalue(int(wins_a), int(wins_a + wins_b), alternative)
-
-
-def paired_rejects(rule: str, alternative: str, wins_a: int, wins_b: int, alpha: Fraction) -> bool:
-    """Whether p ≤ α, decided exactly."""
-    return _AT_ONE_HALF[rule].rejects(int(wins_a), int(wins_a + wins_b), alternative, alpha)
 
 
 def most_losses(rule: str, alternative: str, n: np.ndarray, alpha: Fraction) -> np.ndarray:
@@ -41,15 +24,17 @@ def most_losses(rule: str, alternative: str, n: np.ndarray, alpha: Fraction) -> 
 
 def true_size(alternative: str, n: int, losses: int) -> float:
     """The chance that, of n fair pairs, a winner loses no more than `losses`."""
-    return exp(paired_log_pvalue("mcnemar", alternative, n - losses, losses))
+    return exp(_AT_ONE_HALF["mcnemar"].log_pvalue(n - losses, n, alternative))
 
 
 class _McNemar(PairedRule):
     def log_pvalues(self, cells: np.ndarray, alternative: str) -> np.ndarray:
-        return np.array([paired_log_pvalue(self.name, alternative, *x[:2]) for x in cells.tolist()])
+        test, wins = _AT_ONE_HALF[self.name], cells[:, :2].tolist()
+        return np.array([test.log_pvalue(a, a + b, alternative) for a, b in wins])
 
     def rejects(self, counts: Sequence[int], alternative: str, alpha: Fraction) -> bool:
-        return paired_rejects(self.name, alternative, counts[0], counts[1], alpha)
+        a, b = map(int, counts[:2])
+        return _AT_ONE_HALF[self.name].rejects(a, a + b, alternative, alpha)
 
     def most_losses(self, pairs: int, alternative: str, alpha: Fraction) -> np.ndarray:
         return most_losses(self.name, alternative, np.arange(pairs + 1), alpha)

@@ -15,11 +15,11 @@ import numpy as np
 
 from tablegen.basics.errors import InputError, option
 from tablegen.basics.sides import Alternative
+from tablegen.numerics import many_digits
 from tablegen.numerics.beta import log_tail, log_weight
 from tablegen.numerics.jit import inner, kernel
 from tablegen.paired.mcnemar import MCNEMAR
 from tablegen.paired.paired_rule import PairedRule
-from tablegen.two_rates import precise
 
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(12)
 _GOLDEN = (sqrt(5) - 1) / 2
@@ -57,7 +57,7 @@ class Melded(PairedRule):
         tail = alpha / 2 if alternative == "two-sided" else alpha
         if abs(excess := log_pvalue(wins, losses, pairs, -float(self.margin)) - log(tail)) > 1e-8:
             return excess < 0
-        return precise.sign(precise_pvalue(wins, losses, pairs, self.margin), tail) <= 0
+        return many_digits.sign(precise_pvalue(wins, losses, pairs, self.margin), tail) <= 0
 
     def may_reject(self, cells: np.ndarray, alternative: str) -> np.ndarray:
         return np.ones(len(cells), bool)
@@ -71,15 +71,15 @@ class Melded(PairedRule):
         )
 
 
-def precise_pvalue(wins: int, losses: int, pairs: int, margin: Fraction) -> precise.Real:
+def precise_pvalue(wins: int, losses: int, pairs: int, margin: Fraction) -> many_digits.Real:
     """The p-value at δ = −margin, to 60 digits.
 
     There T B, T (1 − B) and 1 − T are Dirichlet, so this is a race of Poisson processes: the chance
     that two negative binomial counts come to at most `losses`.
     """
-    mp = precise.context()
+    mp = many_digits.context()
 
-    def law(size: int, chance: Fraction) -> list[precise.Real]:
+    def law(size: int, chance: Fraction) -> list[many_digits.Real]:
         step, terms = mp.convert(chance), [mp.convert(1 - chance) ** size]
         for k in range(losses):
             terms.append(terms[-1] * step * (size + k) / (k + 1))

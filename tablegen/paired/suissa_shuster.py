@@ -6,10 +6,10 @@ from math import log
 
 import numpy as np
 
+from tablegen.numerics import many_digits
 from tablegen.numerics.staircase_size import highest_point
 from tablegen.numerics.supremum import CLOSE
 from tablegen.paired.paired_rule import PairedRule, facing
-from tablegen.two_rates import precise
 from tablegen.two_rates.power import upper_tails
 from tablegen.two_rates.size import mixture_holds
 
@@ -74,7 +74,7 @@ def _holds(most_losses: np.ndarray, level: Fraction) -> bool:
     rough = _chances(most_losses)
     if abs(excess := _log_size(*rough) - log(level)) > CLOSE:
         return excess < 0
-    mp = precise.context()
+    mp = many_digits.context()
     # Each tail follows from the last by Pascal's rule, in integers.
     exact, count, k, term = [], 1, 0, 1  # count = Σ C(n, 0…k), and term = C(n, k)
     for n, losses in enumerate(most_losses.tolist()):

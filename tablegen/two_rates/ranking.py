@@ -6,6 +6,7 @@ from math import log
 
 import numpy as np
 
+from tablegen.numerics import many_digits
 from tablegen.numerics.running_supremum import running_suprema
 from tablegen.two_rates import precise
 from tablegen.two_rates.kernels.statistics import WHOLE, evaluate_pair, mark_near_ties
@@ -17,7 +18,7 @@ def exact_order(kind: int, first: Outcome, second: Outcome) -> int:
     first, second = first.canonical(), second.canonical()
     if first == second:
         return 0
-    return precise.sign(precise.statistic(kind, first), precise.statistic(kind, second))
+    return many_digits.sign(precise.statistic(kind, first), precise.statistic(kind, second))
 
 
 def ranked(

@@ -7,10 +7,9 @@ from math import exp, inf, log
 
 import numpy as np
 
-from tablegen.numerics import staircase_size
+from tablegen.numerics import many_digits, staircase_size
 from tablegen.numerics.hypergeometric import log_point
 from tablegen.numerics.supremum import CLOSE, DEPTH, first_pieces, search
-from tablegen.two_rates import precise
 
 
 def log_size(b_max: np.ndarray, n_b: int, both: bool) -> float:
@@ -56,7 +55,7 @@ def holds_level(b_max: np.ndarray, n_b: int, both: bool, alpha: Fraction) -> boo
 
 def _holds_precisely(b_max: np.ndarray, n_b: int, both: bool, alpha: Fraction) -> bool:
     """Run the kernels' own code on 60-digit numbers, over the rates that floats cannot clear."""
-    mp, n_a = precise.context(), len(b_max) - 1
+    mp, n_a = many_digits.context(), len(b_max) - 1
     staircase: list = b_max.tolist()
     first = int(np.argmax(b_max >= 0))
     h: list = [mp.zero] * (n_a + n_b + 1)
@@ -73,7 +72,7 @@ def mixture_holds(
 
     `rough` is `h` in floats, in units of exp(`log_unit`), and clears most of the rates.
     """
-    mp = precise.context()
+    mp = many_digits.context()
     floor = exp(log(alpha) - log_unit) * (1 - CLOSE)
     tolerance = mp.mpf(10) ** -45
     level = mp.convert(alpha) * (1 + tolerance)

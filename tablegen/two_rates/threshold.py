@@ -8,6 +8,7 @@ from math import log
 import numpy as np
 
 from tablegen.basics.inputs import decimal_text
+from tablegen.numerics import many_digits
 from tablegen.two_rates import precise
 from tablegen.two_rates.kernels.staircase import threshold_rows
 from tablegen.two_rates.kernels.statistics import margin
@@ -25,7 +26,7 @@ class ThresholdRule(Rule):
         """The statistic's value at α."""
         return log(alpha.numerator / alpha.denominator)
 
-    def precise_value(self, outcome: Outcome, both: bool) -> precise.Real:
+    def precise_value(self, outcome: Outcome, both: bool) -> many_digits.Real:
         return precise.statistic(self.kind, outcome)
 
     def trace(
@@ -56,7 +57,7 @@ class ThresholdRule(Rule):
         return f"{self.value_name} < {decimal_text(self.side(alternative, alpha)[1])}"
 
     def _passes(self, outcome: Outcome, both: bool, alpha: Fraction) -> bool:
-        order = precise.sign(self.precise_value(outcome, both), alpha)
+        order = many_digits.sign(self.precise_value(outcome, both), alpha)
         return order < 0 or (order == 0 and self.has_pvalue)
 
 

@@ -5,6 +5,7 @@ from math import log
 
 import numpy as np
 
+from tablegen.numerics import many_digits
 from tablegen.two_rates import precise
 from tablegen.two_rates.kernels.staircase import diagonal_edge
 from tablegen.two_rates.kernels.statistics import FISHER, FISHER_MIDP, FISHER_TWO_TAILS
@@ -17,7 +18,7 @@ class _Fisher(ThresholdRule):
     def has_holes(self, alternative: str) -> bool:
         return alternative == "two-sided"
 
-    def precise_value(self, outcome: Outcome, both: bool) -> precise.Real:
+    def precise_value(self, outcome: Outcome, both: bool) -> many_digits.Real:
         return precise.statistic(FISHER_TWO_TAILS if both else FISHER, outcome)
 
     def log_values(self, cells: np.ndarray, both: bool) -> np.ndarray:

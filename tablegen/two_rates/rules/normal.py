@@ -6,6 +6,7 @@ from statistics import NormalDist
 
 import numpy as np
 
+from tablegen.numerics import many_digits
 from tablegen.two_rates import precise
 from tablegen.two_rates.kernels.statistics import MINUS_Z, log_normal_tails
 from tablegen.two_rates.outcomes import Outcome
@@ -20,7 +21,7 @@ class _Normal(ThresholdRule):
             return -z * (1 + z * z / 6)
         return NormalDist().inv_cdf(float(alpha))
 
-    def precise_value(self, outcome: Outcome, both: bool) -> precise.Real:
+    def precise_value(self, outcome: Outcome, both: bool) -> many_digits.Real:
         return precise.normal_tail(super().precise_value(outcome, both))
 
     def log_values(self, cells: np.ndarray, both: bool) -> np.ndarray:
