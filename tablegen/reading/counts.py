@@ -12,12 +12,15 @@ from numpy.typing import NDArray
 
 from tablegen.basics.errors import InputError, option
 from tablegen.reading.choices import Choices
-from tablegen.reading.expressions import UNKNOWN, Condition, both, term
+from tablegen.reading.entries import Entries, key_of
 from tablegen.reading.formats.chunk import Rows
-from tablegen.reading.identity import Entries, Identity, key_of
+from tablegen.reading.identity import Identity
 from tablegen.reading.matching import Items
-from tablegen.reading.outcome_cells import OutcomeReader, Outcomes, Runs
-from tablegen.reading.roles import VALUE, Roles
+from tablegen.reading.names import POSITION
+from tablegen.reading.outcome_cells import Outcomes
+from tablegen.reading.outcomes import read_outcomes
+from tablegen.reading.roles import Roles
+from tablegen.reading.shapes import settle_shape
 from tablegen.reading.sheet import Labels, Sheet
 from tablegen.reading.sources import Source, interpret
 from tablegen.reading.stops import Offer, Stop, listing, plural
@@ -52,11 +55,12 @@ def read_counts(source: Source, choices: Choices) -> Counts:
 
 def _counts(sheet: Sheet, choices: Choices) -> Counts:
     sheet = data_rows(sheet, choices)
-    roles = Roles.assigned(sheet, choices)
+    roles = Roles(sheet, choices)
+    settle_shape(roles)
     problems, methods = _labels(sheet, roles.problem), _labels(sheet, roles.method)
     if not roles.method:
         methods.names[:] = [sheet.stem or "All"]
-    outcomes = _outcomes(roles, problems, methods)
+    outcomes = read_outcomes(roles, problems, methods)
     if not roles.per_run and not choices.all_rows:
         runs = [column for column in roles.runs or () if column in sheet.columns]
         refuse_unlabelled_summary(sheet, roles.results + list(map(str, runs)), choices)
@@ -86,87 +90,6 @@ def _counts(sheet: Sheet, choices: Choices) -> Counts:
     return counts
 
 
-def _outcomes(roles: Roles, problems: Labels, methods: Labels) -> list[Outcomes]:
-    """Those of each column of results."""
-    if roles.choices.success_if:
-        return [_judged(roles, column) for column in roles.results or [""]]
-    reader = OutcomeReader(roles.sheet, roles.choices.unit, roles.runs_are_failures)
-    found = list(map(reader.read, roles.results, _runs_of_each(roles, problems, methods)))
-    reader.refuse_faults()
-    return found
-
-
-def _judged(roles: Roles, column: str) -> Outcomes:
-    """By the condition of success. In a method's own column, an empty cell is "not run"."""
-    sheet, choices, expression = roles.sheet, roles.choices, str(roles.choices.success_if)
-    own = {VALUE: column} if column else None
-    condition = Condition(sheet, expression, "success_if", own)
-    truth = condition.truth()
-    is_run = Condition(sheet, f"{VALUE}.notna()", "", own).holds() if own else np.True_
-    if roles.method:  # A footnote is no run.
-        is_run = is_run & ~(sheet.blank(roles.method[0]) & (truth == UNKNOWN))
-    if len(rows := np.flatnonzero(is_run & (truth == UNKNOWN))):
-        name = {column: VALUE}
-        cells = {c: sheet.text(c, rows[0]) for c in condition.columns}
-        cause = next(
-            (c for c, text in cells.items() if not text[-1:].isdigit()), condition.columns[0]
-        )
-        subject = name.get(cause) or term(cause)
-        is_number = sheet.is_numeric(cause) and cells[cause]
-        known = f"{subject} != {cells[cause]!r}" if is_number else f"{subject}.notna()"
-        raise Stop(
-            f"{sheet.where(*rows.tolist())}: {expression} has no answer, since {cause} is "
-            f"{cells[cause][:40] or 'empty'}.",
-            [
-                Offer("If such a run failed", success_if=both(expression, known)),
-                *[Offer("If it was never run", where=both(choices.where, known))][
-                    : not cells[cause]
-                ],
-            ],
-            "Mend the cells.",
-        )
-    runs = np.broadcast_to(is_run, len(sheet)).astype(np.int32)
-    return Outcomes(runs * (truth == 1), runs)
-
-
-def _runs_of_each(roles: Roles, problems: Labels, methods: Labels) -> list[Runs]:
-    """For each column of results. Several numbers go with the problems or with the methods."""
-    runs, size = roles.runs, len(roles.results)
-    if not isinstance(runs, dict) and (not runs or len(runs) == 1):
-        return [runs[0] if runs else None] * size
-    owners = {"problem": problems, "method": methods}
-    named = {
-        r: roles.results if r == roles.heads else list(filter(None, o.names))
-        for r, o in owners.items()
-    }
-    if isinstance(runs, dict):
-        fitting = [role for role in owners if named[role] and set(named[role]) <= set(runs)][:1]
-    elif isinstance(runs[0], str):
-        fitting = [roles.heads] if len(runs) == size else []
-    else:
-        fitting = [role for role in owners if len(named[role]) == len(runs)]
-        fitting = ["problem"] if roles.heads == "problem" and "problem" in fitting else fitting
-    if len(fitting) != 1:
-        raise Stop(
-            f"Cannot tell what each of {option('runs', roles.choices.runs)} belongs to. The "
-            f"problems are: {listing(named['problem']) or 'none'}. The methods are: "
-            f"{listing(named['method'])}.",
-            [
-                Offer(
-                    f"If to a {r}", runs=[f"{a}={n}" for a, n in zip(named[r], runs, strict=True)]
-                )
-                for r in fitting
-            ],
-            "Give one for each problem, or one for each method.",
-        )
-    role = fitting[0]
-    number = runs if isinstance(runs, dict) else dict(zip(named[role], runs, strict=True))
-    if role == roles.heads:
-        return [number[column] for column in roles.results]  # type: ignore[misc]
-    codes, names = owners[role]
-    return [Labels(codes, [str(number.get(name, "")) for name in names])] * size
-
-
 def _entries(
     roles: Roles, problems: Labels, methods: Labels, outcomes: list[Outcomes]
 ) -> tuple[Entries, Outcomes, int]:
@@ -180,7 +103,11 @@ def _entries(
             raise InputError(f"{sheet.name} has no results. {sheet.seen()} Check the options.")
         found = Outcomes(*np.array([found, *more])[column, :, rows].T)
         codes = {role: column if role == roles.heads else own[rows] for role, own in codes.items()}
-    return Entries(sheet, rows, **codes), found, len(sheet) * len(outcomes) - len(found.runs)
+    return (
+        Entries(sheet, rows, codes["method"], codes["problem"], roles.heads == "method"),
+        found,
+        len(sheet) * len(outcomes) - len(found.runs),
+    )
 
 
 def _identity(roles: Roles, entries: Entries) -> Identity:
@@ -367,7 +294,7 @@ def _how_read(roles: Roles, identity: Identity, counts: Counts) -> str:
         f"{plural(len(counts.methods), 'method')} on {plural(len(counts.problems), 'problem')}: "
         f"{'; '.join(parts)}."
     )
-    aside = identity.strata + roles.sheet.path_columns
+    aside = [*identity.strata, *roles.sheet.path_columns, POSITION]
     if unused := [column for column in roles.free if column not in aside]:
         note += f" Not used: {listing(unused, 20)}."
     if roles.per_run and not roles.pair_by:

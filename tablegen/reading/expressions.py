@@ -53,6 +53,13 @@ def term(column: str) -> str:
     return column if is_plain else f"`{column.replace('`', '``')}`"
 
 
+def equal_to(subject: str, texts: list[str], negated: bool = False) -> str:
+    """The condition that `subject` is one of the texts, or none of them."""
+    if len(texts) == 1:
+        return f"{subject} {'!=' if negated else '=='} {texts[0]!r}"
+    return f"{subject} {'not in' if negated else 'in'} {texts!r}"
+
+
 def both(first: str | None, second: str) -> str:
     if first is None:
         return second

@@ -7,8 +7,17 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from tablegen.basics.errors import InputError, option
-from tablegen.reading.expressions import both, term
+from tablegen.basics.errors import option
+from tablegen.reading.entries import (
+    EVEN,
+    Entries,
+    is_mostly_shared,
+    is_unique,
+    key_of,
+    sizes_of,
+    varies,
+)
+from tablegen.reading.expressions import both, equal_to, term
 from tablegen.reading.formats.chunk import Rows
 from tablegen.reading.names import (
     ITEM,
@@ -19,79 +28,13 @@ from tablegen.reading.names import (
     SAMPLE,
     USUAL,
     is_named,
+    is_run_name,
     last_part,
 )
-from tablegen.reading.sheet import Flags, Sheet
 from tablegen.reading.sources import Reading
 from tablegen.reading.stops import Offer, Stop, listing, plural
 
-_EVEN = 0.9  # the least over the greatest of numbers of runs that were meant to be equal
 _LEAST_COPIED = 6
-
-
-def key_of(first: Rows, *others: Rows) -> Rows:
-    """Codes that are equal where all the given codes are, and small enough to index an array."""
-    key = first
-    for codes in others:
-        if size := int(codes.max()):
-            key = key * (size + 1) + codes
-            if key.max() > 4 * len(key):
-                key = pd.factorize(key)[0]
-    return key
-
-
-def _sizes(key: Rows) -> Rows:
-    """For each entry, how many have its key."""
-    return np.bincount(key)[key]
-
-
-def _is_unique(key: Rows) -> bool:
-    seen = np.zeros(key.max() + 1, np.bool_)
-    seen[key] = True
-    return np.count_nonzero(seen) == len(key)
-
-
-def _varies(codes: Rows, within: Rows) -> Flags:
-    """The entries that differ from one chosen entry of their group."""
-    chosen = np.zeros(within.max() + 1, np.intp)
-    chosen[within] = codes
-    return chosen[within] != codes
-
-
-def _is_mostly_shared(sizes: Rows) -> bool:
-    """Whether most of some method's values (columns) are another's too."""
-    shared = (sizes > 0).sum(axis=0) > 1
-    return bool(np.any(2 * (sizes[:, shared] > 0).sum(axis=1) > (sizes > 0).sum(axis=1)))
-
-
-@dataclass(frozen=True)
-class Entries:
-    """One for each result. A row with a column for each method has several."""
-
-    sheet: Sheet
-    rows: Rows | slice
-    method: Rows
-    problem: Rows
-
-    def codes(self, column: str) -> Rows:
-        return self.sheet.codes(column)[self.rows]
-
-    def row(self, entries: Rows) -> Rows:
-        return entries if isinstance(self.rows, slice) else self.rows[entries]
-
-    def where(self, entries: Rows) -> str:
-        return self.sheet.where(*np.unique(self.row(entries)).tolist())
-
-    def only(self, kept: Rows) -> "Entries":
-        return Entries(self.sheet, self.row(kept), self.method[kept], self.problem[kept])
-
-    def refuse_blanks(self, columns: list[str]) -> None:
-        for column in columns:
-            if len(bare := np.flatnonzero(self.sheet.blank(column)[self.rows])):
-                raise InputError(
-                    f"{self.where(bare)}: there is a result, but {column} is empty. Fill it in, or "
-                    "remove the row."
-                )
 
 
 @dataclass
@@ -125,13 +68,22 @@ class Identity:
 
     def check_runs(self) -> None:
         """For rows that are one run or one measurement each."""
-        key, named = self._key(self.pair_by + self._names), self.pair_by + self._names
+        named = self.pair_by + self._names
+        # A number that is new in every row would hide the columns that really tell rows apart.
+        serial = [
+            c for c in self._names if c not in self.items and is_unique(self.entries.codes(c))
+        ]
+        serial = serial if len(serial) < len(named) else []
+        key = self._key([column for column in named if column not in serial])
         # A seed that is the same in all of a method's rows tells nothing about them.
-        if not _is_unique(key) and (self.pair_by or self._varying(self._names)):
+        if not is_unique(key) and (self.pair_by or self._varying(self._names)):
             key = self._settle_factors(key)
-            is_run = any(is_named(c, RUN) for c in self.pair_by + self._varying(self._names))
-            if not _is_unique(key) and (is_run or self.options.keep):
-                self._settle_repeats(key, named)
+            key = key_of(key, *(self.entries.codes(c) for c in serial if c.casefold() != "id"))
+            varying = [column for column in self._varying(self._names) if column not in serial]
+            if not is_unique(key) and (
+                self.options.keep or any(map(self._is_run, self.pair_by + varying))
+            ):
+                self._settle_repeats(key, [column for column in named if column not in serial])
         self._settle_copies()
         if self.pair_by and all(is_named(c, SAMPLE) for c in self.pair_by) and self.items:
             raise Stop(
@@ -144,19 +96,23 @@ class Identity:
     def check_counts(self) -> None:
         """For rows that hold counts."""
         key = self._key(self.pair_by + (self._named(SAMPLE) if self.pair_by else []))
-        if self.options.pool or _is_unique(key):
+        if self.options.pool or is_unique(key):
             return
         if not self.pair_by and self.items and self._varying(self.items[:1]):
             raise Stop(
                 f"{self.entries.sheet.name} has counts for each {self.items[0]}.",
-                [self._pairing(self.items[0]), self._as_problem(self.items[:1])],
+                [self._pairing(self.items[0])],
             )
-        apart = [c for c in self._others + self._names if _varies(self.entries.codes(c), key).any()]
+        apart = [c for c in self._others + self._names if varies(self.entries.codes(c), key).any()]
         apart.sort(
-            key=lambda column: (column in self._names, self.entries.sheet.is_numeric(column))
+            key=lambda c: (
+                c in self._names,
+                self.entries.sheet.is_numeric(c),
+                self.entries.count(c),
+            )
         )
         for count in range(1, len(apart) + 1):
-            if _is_unique(key_of(key, *map(self.entries.codes, apart[:count]))):
+            if is_unique(key_of(key, *map(self.entries.codes, apart[:count]))):
                 apart = apart[:count]
                 break
         batches = [column for column in apart if column in self._names]
@@ -165,7 +121,7 @@ class Identity:
             key = key_of(key, *map(self.entries.codes, apart))
         elif apart and not batches and not self.options.keep:
             raise self._factor_stop(key, apart, "count")
-        if not _is_unique(key):
+        if not is_unique(key):
             self._settle_repeats(key, self.pair_by, "count", bool(batches))
 
     def check_design(self) -> None:
@@ -173,35 +129,45 @@ class Identity:
         sheet = self.entries.sheet
         if self.pair_by or self.options.pool:
             return
-        for column in sorted(self._others, key=lambda c: (self._is_counter(c), self._count(c))):
-            if self._is_set_by_design(column):
-                if not self.sums_problems:
-                    raise Stop(
-                        f"In {sheet.name} the runs differ by {column} ({self._values(column)}), "
-                        "which has no role.",
-                        self._factor_offers([column]),
-                    )
-                self.strata.append(column)
         if not self.problem and not self.sums_problems:
-            for column in self.items + [c for c in self._others if self._is_id(c)]:
+            for column in self.items + [c for c in self._others if self.entries.is_id(c)]:
                 if self.is_matched(column):
                     raise Stop(
                         f"In {sheet.name} every method has one run of each {column}.",
                         [self._pairing(column)],
                     )
+        if self._varying(self.items) and not self.sums_problems:
+            return  # The other columns describe the items.
+        for column in sorted(
+            self._others, key=lambda c: (self.entries.is_counter(c), self.entries.count(c))
+        ):
+            if not sheet.blank(column)[self.entries.rows].any() and self.entries.is_set_by_design(
+                column, self.strata
+            ):
+                if not self.sums_problems:
+                    raise Stop(
+                        f"In {sheet.name} the runs differ by {column} "
+                        f"({self.entries.values(column)}), which has no role.",
+                        self._factor_offers([column]),
+                    )
+                self.strata.append(column)
 
     def is_matched(self, column: str) -> bool:
         """Whether the methods have one run each of the same values."""
-        sizes = self._shared_sizes(column)
+        sizes = self.entries.shared_sizes(column, self.strata)
         return sizes is not None and len(sizes[0]) > 1 and bool((sizes == 1).all())
 
     def matching_column(self) -> str | None:
         """A column that could pair the methods' runs."""
-        for column in self.items + self._named(USUAL["problem"]) + self._names + self._others:
-            if column not in self._others or self._count(column) > 3:
-                sizes = self._shared_sizes(column)
-                if sizes is not None and len(sizes[0]) > 1 and _is_mostly_shared(sizes):
-                    return column
+        runs = [column for column in self._names if not is_named(column, SAMPLE)]
+        others = [column for column in self._others if self.entries.count(column) > 3]
+        for column in self.items + self._named(USUAL["problem"]) + runs + others:
+            sizes = self.entries.shared_sizes(column, self.strata)
+            if sizes is None or len(sizes[0]) < 2 or not is_mostly_shared(sizes):
+                continue
+            is_item = column in self.items or is_named(column, USUAL["problem"])
+            if is_item or sizes.max() == 1 or column in runs[-1:]:
+                return column
         return None
 
     def item_columns(self) -> list[str]:
@@ -210,7 +176,7 @@ class Identity:
         for samples in (
             [c for c in self.pair_by if is_named(c, SAMPLE)],
             [c for c in self.pair_by if is_named(c, RUN) and c.casefold() != "id"],
-            [c for c in self.pair_by[1:] if not is_named(c, known) and self._is_counter(c)],
+            [c for c in self.pair_by[1:] if not is_named(c, known) and self.entries.is_counter(c)],
         ):
             if 0 < len(samples) < len(self.pair_by):
                 return [column for column in self.pair_by if column not in samples]
@@ -219,17 +185,24 @@ class Identity:
     @cached_property
     def _names(self) -> list[str]:
         """The columns that, by their names, tell runs apart."""
-        found = list(dict.fromkeys(self.items + self._named(RUN)))
-        is_serial = len(found) + len(self.pair_by) > 1 and "id" in found
-        return [
-            c for c in found if not (is_serial and c == "id" and _is_unique(self.entries.codes(c)))
+        sheet = self.entries.sheet
+        numbered = [
+            c for c in sheet.path_columns if c in self.free and is_run_name(sheet.text(c, 0))
         ]
+        return list(dict.fromkeys(self.items + self._named(RUN) + numbered))
+
+    def _is_run(self, column: str) -> bool:
+        return is_named(last_part(column), RUN) and column not in self.items
 
     @cached_property
     def items(self) -> list[str]:
         """Beside an item or a problem `sample_id` numbers its samples; alone it is the item."""
         alone = not (self.problem or self.pair_by or self._named(USUAL["problem"]))
         return self._named(ITEM) or (self._named("sample_id") if alone else [])
+
+    @property
+    def _has_items(self) -> bool:
+        return bool(self.items) or not all(map(self._is_run, self.pair_by))
 
     @cached_property
     def _others(self) -> list[str]:
@@ -241,7 +214,6 @@ class Identity:
             if column not in taken and not is_named(last_part(column), f"{MEASURED}|{REMARKS}|id")
             if sum("." in text and text[-1].isdigit() for text in sheet.first_values(column)) < 50
             or not sheet.is_numeric(column)
-            if not sheet.blank(column)[self.entries.rows].any()
         ]
 
     def _named(self, pattern: str) -> list[str]:
@@ -254,133 +226,89 @@ class Identity:
 
     def _varying(self, columns: list[str]) -> list[str]:
         cell = self._key([])
-        return [column for column in columns if _varies(self.entries.codes(column), cell).any()]
-
-    def _count(self, column: str) -> int:
-        return int(np.count_nonzero(np.bincount(self.entries.codes(column))))
-
-    def _values(self, column: str) -> str:
-        sheet = self.entries.sheet
-        if column in sheet.thinned:
-            return "long text"
-        return listing((name[:30] for name in sheet.labels(column).names if name), 4)
-
-    def _is_counter(self, column: str) -> bool:
-        """0, 1, 2… or 1, 2, 3…"""
-        if not self.entries.sheet.is_numeric(column):
-            return False
-        numbers = self.entries.sheet.parsed_numbers(column)
-        if numbers is None or np.any(numbers[self.entries.rows] % 1 != 0):
-            return False
-        low, high = numbers[self.entries.rows].min(), numbers[self.entries.rows].max()
-        return low in (0, 1) and high - low + 1 == self._count(column)
-
-    def _is_id(self, column: str) -> bool:
-        sheet = self.entries.sheet
-        if sheet.is_numeric(column):
-            return is_named(column, r"\w+_id")
-        return not any(" " in text for text in sheet.first_values(column))
-
-    def _shared_sizes(self, column: str) -> Rows | None:
-        """The runs of each method (a row) on each value within each problem (a column)."""
-        entries = self.entries
-        strata = [entries.codes(c) for c in self.strata if c != column]
-        values = key_of(entries.problem, *strata, entries.codes(column))
-        shape = int(entries.method.max()) + 1, int(values.max()) + 1
-        if shape[0] < 2 or shape[0] * shape[1] > 20 * len(values) + 10**6:
-            return None
-        sizes = np.bincount(entries.method * shape[1] + values, minlength=shape[0] * shape[1])
-        sizes = sizes.reshape(shape)
-        return sizes[sizes.any(axis=1)][:, sizes.any(axis=0)]
-
-    def _is_set_by_design(self, column: str) -> bool:
-        """Whether its values recur in a pattern: equally often, or in blocks as a loop writes."""
-        entries, cell = self.entries, self._key([])
-        codes = entries.codes(column)
-        if not _varies(codes, cell).any():
-            return False
-        key = key_of(cell, codes)
-        sizes, groups = _sizes(key), np.count_nonzero(np.bincount(key))
-        if 2 * groups > len(key):
-            return False
-        shared = self._shared_sizes(column)
-        is_shared = shared is not None and (shared > 0).sum(axis=0).min() > 1
-        if sizes.min() >= _EVEN * sizes.max():
-            return is_shared or column not in entries.sheet.path_columns
-        in_order = key[np.argsort(cell, kind="stable")]
-        in_blocks = np.count_nonzero(np.diff(in_order)) + 1 == groups
-        if shared is None or not is_shared:
-            return bool(shared is None and in_blocks and sizes.min() > 1)
-        is_text = not entries.sheet.is_numeric(column)
-        is_alike = bool(self.method) and np.all(shared.min(axis=0) >= _EVEN * shared.max(axis=0))
-        return bool((in_blocks and sizes.min() > 1) or (is_text and (is_alike or not self.problem)))
+        return [column for column in columns if varies(self.entries.codes(column), cell).any()]
 
     def _settle_factors(self, key: Rows) -> Rows:
         """Find the columns that tell rows of one identity apart, and give them a role or stop."""
-        entries, sizes = self.entries, _sizes(key)
+        entries, sizes = self.entries, sizes_of(key)
         is_repeated, factors = sizes > 1, []
         for column in self._others:
-            codes, count = entries.codes(column), self._count(column)
+            codes, count = entries.codes(column), self.entries.count(column)
             is_few = count <= 2 * sizes.max() or not entries.sheet.is_numeric(column)
-            is_split = np.bincount(key, _varies(codes, key))[key][is_repeated]
+            is_split = np.bincount(key, varies(codes, key))[key][is_repeated]
             if is_few and 2 * count <= len(key) and np.mean(is_split > 0) > 0.5:
                 factors.append(column)
-        factors.sort(key=lambda column: (self._is_counter(column), -self._count(column)))
+        factors.sort(
+            key=lambda column: (self.entries.is_counter(column), -self.entries.count(column))
+        )
         found, finer = [], key
         for column in factors:
-            if _varies(entries.codes(column), finer).any():
+            if varies(entries.codes(column), finer).any():
                 found.append(column)
                 finer = key_of(finer, entries.codes(column))
         if not found or (self.options.pool and not self.sums_problems):
             return key
-        sizes = _sizes(finer)
-        if sizes.max() > 1 and sizes.min() < _EVEN * sizes.max():  # They vary by chance.
-            found = [column for column in found if self._is_set_by_design(column)]
+        sizes = sizes_of(finer)
+        if sizes.max() > 1 and sizes.min() < EVEN * sizes.max():  # They vary by chance.
+            found = [
+                column for column in found if self.entries.is_set_by_design(column, self.strata)
+            ]
             finer = key_of(key, *map(entries.codes, found))
-        has_items = self.items or not all(is_named(c, RUN) for c in self.pair_by)
-        if has_items:  # Whatever counts within an item, counts its samples.
-            found = [column for column in found if not self._is_counter(column)]
-        if self.sums_problems and not has_items:
+        if self._has_items:  # 1, 2, 3… within an item are its samples; 0 and 1 may be a setting.
+            found = [
+                c for c in found if not self.entries.is_counter(c) or self.entries.count(c) < 3
+            ]
+        if self.sums_problems and not self._has_items:
             self.strata += found
         elif found and not self.options.pool:
             raise self._factor_stop(key, found, "row")
         return finer
 
     def _factor_stop(self, key: Rows, factors: list[str], noun: str) -> Stop:
-        twice = np.flatnonzero(key == key[np.argmax(_sizes(key) > 1)])
+        twice = np.flatnonzero(key == key[np.argmax(sizes_of(key) > 1)])
         each = listing(self.pair_by or self.items[:1]) or "method"
         return Stop(
             f"{self.entries.where(twice)}: each {each} has a {noun} for each "
-            f"{' and '.join(factors)} ({self._values(factors[0])}), which has no role.",
+            f"{' and '.join(factors)} ({self.entries.values(factors[0])}), which has no role.",
             self._factor_offers(factors, noun == "count"),
             f"Choose rows with {option('where')}.",
         )
 
     def _factor_offers(self, factors: list[str], are_counts: bool = False) -> list[Offer]:
         sheet, column = self.entries.sheet, factors[0]
-        shared, count = self._shared_sizes(column), self._count(column)
-        one = [
-            Offer(
-                f"Only where {column} is {name[:40]}",
-                where=both(self.options.where, f"{term(column)} == {name!r}"),
-            )
-            for name in (sheet.labels(column).names[:2] if column not in sheet.thinned else [])
-        ]
+        shared, count = self.entries.shared_sizes(column, self.strata), self.entries.count(column)
+        one = [] if column in sheet.thinned else self._choices_of(column)
         method = [Offer(f"If {column} is part of the method", method=[*self.method, column])]
         problem, method = [self._as_problem(factors)], method if self.method else []
-        if self.items or not all(is_named(c, RUN) for c in self.pair_by):
-            offers = one + problem + method
+        if self._has_items:
+            samples = [Offer(f"If {column} numbers the samples", pool=True)]
+            offers = one + problem + (samples if self.entries.is_counter(column) else method)
             if not self.pair_by and self.matching_column() == self.items[0]:
                 for offer in offers:
                     offer.changes["pair_by"] = self.items[:1]
-            return offers
+                return offers
+            return offers if self.pair_by else one + problem + method
         if shared is not None and (shared > 0).sum(axis=0).max() == 1:
             return method + one
-        if shared is not None and count > max(shared.max(), 3) and not self.pair_by:
+        if shared is not None and count > max(shared.max(), 3):
             items = [self._pairing(column)]
             return problem + items if are_counts else items + problem
-        summed = Offer(f"To add up over {column}, and test within each", problem=["none"])
-        return problem + method + [summed] + one
+        summed = Offer(
+            f"To add up over {' and '.join(factors)}, and test within each", problem=["none"]
+        )
+        items = [self._pairing(column)] if is_named(column, USUAL["problem"]) else []
+        return problem + items + method + [summed] + one
+
+    def _choices_of(self, column: str) -> list[Offer]:
+        """Keep the first value that each method has on each problem, or else the last."""
+        sheet, codes, offers = self.entries.sheet, self.entries.codes(column), []
+        cells, names = pd.Index(self._key([])), sheet.labels(column).names
+        for end in ("first", "last"):
+            values = [names[code] for code in np.unique(codes[~cells.duplicated(end)])]
+            test = equal_to(term(column), values)
+            meaning = f"Only where {column} is {listing((value[:40] for value in values), 3)}"
+            offers.append(Offer(meaning, where=both(self.options.where, test)))
+        return offers
 
     def _as_problem(self, columns: list[str]) -> Offer:
         meaning = f"If {' and '.join(columns)} name{'s' * (len(columns) == 1)} the problem"
@@ -405,12 +333,12 @@ class Identity:
             self.kept = kept if self.kept is None else self.kept[kept]
             self.entries = self.entries.only(kept)
             return
-        entries, sizes = self.entries, _sizes(key)
+        entries, sizes = self.entries, sizes_of(key)
         twice = np.flatnonzero(key == key[np.argmax(sizes > 1)])
         columns = [*self.method, *self.problem, *self.strata, *named]
         cells = [f"{c} {entries.sheet.text(c, entries.row(twice)[0])[:40]}" for c in columns]
         others = len(np.unique(key[sizes > 1])) - 1
-        are_copies = not any(_varies(entries.codes(c), key).any() for c in self._compared)
+        are_copies = not any(varies(entries.codes(c), key).any() for c in self._compared)
         last = Offer("To keep the last of each", keep="last")
         first = Offer("To keep the first of each", keep="first")
         if are_copies:
@@ -454,14 +382,16 @@ class Identity:
             return
         key = key_of(entries.method, entries.problem, *map(entries.codes, self._compared))
         by_method = np.split(key[np.argsort(entries.method, kind="stable")], np.cumsum(sizes))
-        if np.all(_sizes(key) == 2) and all(np.all(np.equal(*k.reshape(2, -1))) for k in by_method):
+        if np.all(sizes_of(key) == 2) and all(
+            np.all(np.equal(*k.reshape(2, -1))) for k in by_method
+        ):
             self._settle_repeats(key, self.pair_by + self._names)
 
     def _refuse_clusters(self) -> None:
         """Samples of one item are not independent runs."""
         items = self._varying(self.items)
-        if items and not _is_unique(self._key(items)):
-            column = max(items, key=self._count)
+        if items and not is_unique(self._key(items)):
+            column = max(items, key=self.entries.count)
             raise Stop(
                 f"In {self.entries.sheet.name} a method has several samples of one {column}, and "
                 "these are not independent runs.",

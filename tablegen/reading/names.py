@@ -30,7 +30,9 @@ ITEM = (
     rf"(item|question|doc|example|query|case|test_case|image|patient|participant){_NUMBER}"
     r"|(prompt|subject|test|q)_?(id|idx)"
 )
-SAMPLE = rf"(sample|attempt|completion|generation|draw|epoch|try){_NUMBER}|{POSITION}"
+SAMPLE = (
+    rf"(sample|attempt|draw|try){_NUMBER}|(completion|gen|generation)_(id|idx|index)|{POSITION}"
+)
 RUN = (
     rf"(\w+_)?seed|(run|trial|episode|rep|repeat|replicate|repetition|rollout|fold){_NUMBER}|id"
     rf"|{SAMPLE}"
@@ -44,12 +46,14 @@ SUMMARY = (
 )
 NO_METHOD = (
     rf"{SUMMARY}|n|(\w+_)?(size|dims?|dimensions?|optimum|opt|time|seconds|runs|trials|budget|year"
-    r"|nodes|edges|vars|variables|clauses|jobs|machines|cities|depth|horizon|level|timeout|limit)"
+    r"|nodes|edges|vars|variables|clauses|jobs|machines|cities|depth|horizon|level|timeout|limit"
+    r"|bits|length|width|height|scale|population|threads|steps|iterations|evaluations)"
     r"|(n|num|no|max)_\w+|bks|best_known"
 )
 REMARKS = r"(note|comment|remark|description)s?|column_\d+"
 # What a run gave, as opposed to what it was given.
 MEASURED = (
+    r"(?!(\w+_)?(limit|budget|max|min|cutoff|format|style|fn|model)(_|$))"
     r"(\w+_)?(time|timestamp|date|seconds|ms|duration|elapsed|latency|runtime|steps|iterations"
     r"|evaluations|tokens|length|rewards?|return|score|cost|loss|fitness|objective|errors?|status"
     r"|result|outcome|verdict|reason|message|completion|solution|response|output|answer|target"
@@ -61,6 +65,11 @@ MEASURED = (
 @lru_cache(maxsize=4096)
 def is_named(column: str, pattern: str) -> bool:
     return bool(re.fullmatch(pattern, "_".join(words(column))))
+
+
+def is_run_name(label: str) -> bool:
+    """Whether the name of a file or a folder is like `seed1`."""
+    return is_named(label, rf"({RUN})_?\d+")
 
 
 def words(column: str) -> list[str]:

@@ -16,6 +16,7 @@ FILE, FOLDER = "file", "folder"
 _ENDING = re.compile(r"\.(csv|tsv|jsonl?|ndjson|parquet|xlsx|txt|md)(\.gz)?$", re.IGNORECASE)
 # What HumanEval, EvalPlus and lm-evaluation-harness add to a name.
 _ADDED = re.compile(r"(\.jsonl_|[._]eval_)results$|^samples_(?=.*\dT\d)|_\d{4}-\d\d-\d\dT[\d.-]+$")
+_RUN = re.compile(r"(.+?)[-_.]((?:seed|run|rep|trial)[-_=]?\d+)", re.IGNORECASE)
 
 
 def files_of(paths: Iterable[str]) -> list[str]:
@@ -47,19 +48,26 @@ def stem(file: str) -> str:
 
 
 def path_labels(files: list[str]) -> dict[str, list[str]]:
-    """Columns with a label for each file: its name, and the levels of its folder that vary."""
+    """Columns with a label for each file: its name, and the levels of its folder that vary.
+
+    Names such as GA_seed1 are split into the file and the run.
+    """
     folders = [Path(os.path.abspath(os.path.expanduser(file))).parent.parts for file in files]
     names = list(map(stem, files))
     if len(set(zip(folders, names, strict=True))) < len(files):
         names = list(map(os.path.basename, files))
+    own = {FILE: names}
+    parts = [found.groups() for name in names if (found := _RUN.fullmatch(name))]
+    if len(parts) == len(names) and all(len(set(part)) > 1 for part in zip(*parts, strict=True)):
+        own = {FILE: [name for name, _ in parts], "run": [run for _, run in parts]}
     if len(set(map(len, folders))) > 1:
         shared = len(Path(os.path.commonpath([Path(*parts) for parts in folders])).parts)
-        return {FOLDER: ["/".join(parts[shared:]) or "." for parts in folders], FILE: names}
+        return {FOLDER: ["/".join(parts[shared:]) or "." for parts in folders]} | own
     levels = [list(level) for level in zip(*folders, strict=True)]
     levels = [level for level in levels if len(set(level)) > 1] or levels[-1:]
     if len(levels) == 1:
-        return {FOLDER: levels[0], FILE: names}
-    return {f"{FOLDER}{i}": level for i, level in enumerate(levels, 1)} | {FILE: names}
+        return {FOLDER: levels[0]} | own
+    return {f"{FOLDER}{i}": level for i, level in enumerate(levels, 1)} | own
 
 
 def _matches(path: str) -> Iterator[str]:

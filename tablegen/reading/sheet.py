@@ -214,6 +214,26 @@ class Sheet:
         first = first if len(first) else values.drop_null()[:SAMPLE_ROWS]
         return [text for text in _labels(*_encoded(first)).names if not is_missing(text)]
 
+    def first_numbers(self, column: str) -> list[float]:
+        """The same as numbers, with 9 for 9/10."""
+        mark = self.decimal_mark(column)
+        return [float(n) for t in self.first_values(column) if (n := cells.leading_number(t, mark))]
+
+    def first_cell(
+        self, columns: list[str], test: Callable[[str], bool]
+    ) -> tuple[str, str, str] | None:
+        """The place, column and text of a cell that is not missing and passes the test."""
+        for column in columns:
+            codes, names = self.labels(column)
+            for code, text in enumerate(names):
+                if not is_missing(text) and test(text):
+                    return (
+                        f"{self.where(int(np.argmax(codes == code)))}, column {column}",
+                        column,
+                        text[:40],
+                    )
+        return None
+
     def last_values(self, column: str) -> list[str]:
         return _labels(*_encoded(self._cells(column)[-SAMPLE_ROWS:])).names
 

@@ -69,17 +69,18 @@ Options = TypeVar("Options", bound=Reading)
 
 
 def interpret(source: Source, options: Options, read: Callable[[Sheet, Options], Found]) -> Found:
-    """`read` the source. If it stops, its offers are tried, with no file read again for that."""
+    """`read` the source. If it stops, its offers are tried on what was read."""
     known = {field.name for field in fields(options)} | {"source"}
-    sheets: dict[object, Sheet] = {}
+    sheets: dict[object, tuple[Sheet, Request]] = {}
 
     def attempt(changes: Changes) -> Found:
         chosen = replace(options, **{k: v for k, v in changes.items() if k != "source"})
         key = repr(changes.get("source")), chosen.encoding, chosen.sheet, chosen.records
         try:
-            if key not in sheets:
-                sheets[key] = _sheet(changes.get("source", source), chosen, chunks)
-            return read(sheets[key], chosen)
+            if key not in sheets or sheets[key][1].is_nested:
+                request = Request(*key[1:], chosen.named(), cache(chosen.is_result))
+                sheets[key] = _sheet(changes.get("source", source), request, chunks), request
+            return read(sheets[key][0], chosen)
         except Stop as stop:
             stop.offers = [offer for offer in stop.offers if known.issuperset(offer.changes)]
             raise
@@ -101,19 +102,14 @@ def interpret(source: Source, options: Options, read: Callable[[Sheet, Options],
 
 
 def _sheet(
-    source: Source, options: Reading, chunks: Callable[[str, Request], Iterator[Chunk]]
+    source: Source, request: Request, chunks: Callable[[str, Request], Iterator[Chunk]]
 ) -> Sheet:
-    named = options.named()
-
     @cache
     def is_wanted(column: str) -> bool:
         is_usual = any(is_named(last_part(column), pattern) for pattern in USUAL.values())
-        return is_usual or last_part(column).replace(",", " ").casefold() in named
+        return is_usual or last_part(column).replace(",", " ").casefold() in request.named
 
     store = Store(is_wanted)
-    request = Request(
-        options.encoding, options.sheet, options.records, named, cache(options.is_result)
-    )
     if is_frame(source):
         store.add(name := "the DataFrame", read_frame(source, name, request))
         return Sheet(name, "", store, [])

@@ -66,7 +66,8 @@ def with_tried_offers(read: Callable[[Changes], Found]) -> Found:
             except InputError as fault:
                 further = fault.offers if isinstance(fault, Stop) else []
                 yield from islice(working(further, Offer(meaning, **changes), steps - 1), 2)
-                faults.append((changes, fault))
+                if not before.meaning:
+                    faults.append((changes, fault))
             else:
                 yield Offer(meaning, **changes)
 

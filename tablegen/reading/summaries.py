@@ -11,9 +11,9 @@ import pandas as pd
 
 from tablegen.basics.errors import InputError, option
 from tablegen.reading.cells import SAMPLE_ROWS, is_missing, last_digit, leading_number
-from tablegen.reading.expressions import Condition, both, term
+from tablegen.reading.entries import Entries, key_of
+from tablegen.reading.expressions import Condition, both, equal_to, term
 from tablegen.reading.formats.chunk import Rows
-from tablegen.reading.identity import Entries, key_of
 from tablegen.reading.names import USUAL, is_named
 from tablegen.reading.sheet import Flags, Floats, Sheet
 from tablegen.reading.sources import Reading
@@ -115,8 +115,8 @@ def _summaries(sheet: Sheet, options: Reading, wanted: Collection[str], chosen: 
 
 
 def _without(column: str, labels: list[str], options: Reading) -> Offer:
-    test = f"!= {labels[0]!r}" if len(labels) == 1 else f"not in {labels!r}"
-    return Offer("Without it", where=both(options.where, f"{term(column)} {test}"))
+    test = equal_to(term(column), labels, negated=True)
+    return Offer("Without it", where=both(options.where, test))
 
 
 def refuse_subtotals(entries: Entries, counts: list[Rows], options: Reading) -> None:

@@ -8,8 +8,9 @@ import numpy as np
 
 from tablegen.basics.errors import InputError, option
 from tablegen.reading.cells import plain_number
+from tablegen.reading.entries import Entries, key_of
 from tablegen.reading.formats.chunk import Rows
-from tablegen.reading.identity import Entries, Identity, key_of
+from tablegen.reading.identity import Identity
 from tablegen.reading.names import (
     ITEM,
     REMARKS,

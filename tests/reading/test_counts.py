@@ -111,7 +111,7 @@ def test_a_computed_column_is_no_method_unless_named(saved, name):
         ("problem,n,A,B\np,10,1,2\n", {}, 'runs="n"'),
         ("problem,runs,A,B,Mean\np,10,1,3,2\n", {}, "methods="),
         ("method,p,q,Mean\nA,2/9,4/9,3/9\nB,4/9,8/9,6/9\n", {}, "problems="),
-        ("problem,A,B\np,7,2\n", {}, "line 2: A is 7.*Pass runs="),
+        ("problem,A,B\np,7,2\n", {}, "line 2, column A is 7.*Pass runs="),
         ("problem,A,B\np,7/10,2\n", {}, "line 2, column B: 2 has no number of runs"),
         ("problem,A,B\np,7/10,10-Sep\nq,1/2,1/2\nr,1/2,0/2\n", {}, "is a date"),
         ("problem,A,B\np,93,50\n", {"percent": True, "runs": 10}, "93% of 10 runs is no whole"),

@@ -36,6 +36,7 @@ class Request:
     records: str | None = None
     named: str = ""  # the options that name columns, as one text in lower case
     is_result: Callable[[str], bool] = lambda column: False
+    is_nested: bool = False  # whether the rows were chosen by `is_result`
     dialects: dict[str, Any] = field(default_factory=dict)  # by a file's first line
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from tablegen.basics.errors import InputError, option
 from tablegen.reading.cells import one_run
 from tablegen.reading.formats.chunk import Request, Rows
-from tablegen.reading.names import KEY, POSITION, USUAL, is_named
+from tablegen.reading.names import KEY, POSITION, USUAL, is_named, last_part
 from tablegen.reading.stops import Offer, Stop, listing
 
 MOST_DEPTH = 100
@@ -39,6 +39,8 @@ def rows_within(
         plain = [column for column, is_plain in cells if is_plain]
         if len(plain) == len(cells) or any(map(request.is_result, plain)):
             return slice(None), records
+
+    request.is_nested = True
 
     def tidied(record: Record) -> list[Record]:
         tidy = _tidy(record, KEY, name, request, 1, may_be_keyed=is_document)
@@ -151,6 +153,11 @@ def _id_rows(record: Record, name: str) -> list[Record] | None:
     return [{"id": value} | {key: value in sets[key] for key in sets} for value in ids]
 
 
+def _are_results(values: list[Any]) -> bool:
+    """As opposed to names, such as those of the tests that passed."""
+    return any(not isinstance(v, str) or one_run(v) is not None for v in values[:_SAMPLE])
+
+
 def _leaves(records: list[Any], route: Route, name: str) -> Iterator[tuple[Route, str, str]]:
     """For each column: the route to its rows, its name there, and its whole dotted path."""
     for record in islice((r for r in records if isinstance(r, dict)), _SAMPLE):
@@ -160,7 +167,7 @@ def _leaves(records: list[Any], route: Route, name: str) -> Iterator[tuple[Route
                 yield route, key, path
             elif any(isinstance(item, dict) for item in value[:_SAMPLE]):
                 yield from _leaves(value, (*route, key), name)
-            elif value:
+            elif _are_results(value) or (value and not is_named(last_part(key), USUAL["success"])):
                 yield (*route, key.rpartition(".")[0] + "."), key, path
 
 
@@ -172,6 +179,10 @@ def _route(records: list[Record], name: str, request: Request, is_document: bool
     found = [leaf for leaf in within if request.is_result(leaf[2])]
     if not found and not is_document and not request.records:
         return None
+    if (
+        not found and not request.records
+    ):  # Lists of objects are likelier rows than lists of values.
+        within = [leaf for leaf in within if leaf[0] and leaf[0][-1][-1] != "."] or within
     if found or not request.records:
         depth = max((len(route) for route, _, _ in found or within), default=0)
     else:
@@ -204,7 +215,7 @@ def _expand(record: Record, route: Route, name: str, request: Request) -> Iterat
     own = {
         key: value
         for key, value in own.items()
-        if not is_named(key.rpartition(".")[2], totals) or key.casefold() in request.named.split()
+        if not is_named(last_part(key), totals) or key.casefold() in request.named.split()
     }
     if step.endswith("."):
         lists = {

@@ -1,0 +1,143 @@
+"""Results as rows of codes, and what can be seen of a column among them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from tablegen.basics.errors import InputError
+from tablegen.reading.formats.chunk import Rows
+from tablegen.reading.names import (
+    is_named,
+)
+from tablegen.reading.sheet import Flags, Sheet
+from tablegen.reading.stops import listing
+
+EVEN = 0.9  # the least over the greatest of numbers of runs that were meant to be equal
+
+
+def key_of(first: Rows, *others: Rows) -> Rows:
+    """Codes that are equal where all the given codes are, and small enough to index an array."""
+    key = first
+    for codes in others:
+        if size := int(codes.max()):
+            key = key * (size + 1) + codes
+            if key.max() > 4 * len(key):
+                key = pd.factorize(key)[0]
+    return key
+
+
+def sizes_of(key: Rows) -> Rows:
+    """For each entry, how many have its key."""
+    return np.bincount(key)[key]
+
+
+def is_unique(key: Rows) -> bool:
+    seen = np.zeros(key.max() + 1, np.bool_)
+    seen[key] = True
+    return np.count_nonzero(seen) == len(key)
+
+
+def varies(codes: Rows, within: Rows) -> Flags:
+    """The entries that differ from one chosen entry of their group."""
+    chosen = np.zeros(within.max() + 1, np.intp)
+    chosen[within] = codes
+    return chosen[within] != codes
+
+
+def is_mostly_shared(sizes: Rows) -> bool:
+    """Whether most of some method's values (columns) are another's too."""
+    shared = (sizes > 0).sum(axis=0) > 1
+    return bool(np.any(2 * (sizes[:, shared] > 0).sum(axis=1) > (sizes > 0).sum(axis=1)))
+
+
+@dataclass(frozen=True)
+class Entries:
+    """One for each result. A row with a column for each method has several."""
+
+    sheet: Sheet
+    rows: Rows | slice
+    method: Rows
+    problem: Rows
+    is_wide: bool = False  # each row has all the methods, so they share every column
+
+    def codes(self, column: str) -> Rows:
+        return self.sheet.codes(column)[self.rows]
+
+    def row(self, entries: Rows) -> Rows:
+        return entries if isinstance(self.rows, slice) else self.rows[entries]
+
+    def where(self, entries: Rows) -> str:
+        return self.sheet.where(*np.unique(self.row(entries)).tolist())
+
+    def only(self, kept: Rows) -> "Entries":
+        return Entries(
+            self.sheet, self.row(kept), self.method[kept], self.problem[kept], self.is_wide
+        )
+
+    def refuse_blanks(self, columns: list[str]) -> None:
+        for column in columns:
+            if len(bare := np.flatnonzero(self.sheet.blank(column)[self.rows])):
+                raise InputError(
+                    f"{self.where(bare)}: there is a result, but {column} is empty. Fill it in, or "
+                    "remove the row."
+                )
+
+    def count(self, column: str) -> int:
+        return int(np.count_nonzero(np.bincount(self.codes(column))))
+
+    def values(self, column: str) -> str:
+        sheet = self.sheet
+        if column in sheet.thinned:
+            return "long text"
+        return listing((name[:30] for name in sheet.labels(column).names if name), 4)
+
+    def is_counter(self, column: str) -> bool:
+        """0, 1, 2… or 1, 2, 3…"""
+        if not self.sheet.is_numeric(column):
+            return False
+        numbers = self.sheet.parsed_numbers(column)
+        if numbers is None or np.any(numbers[self.rows] % 1 != 0):
+            return False
+        low, high = numbers[self.rows].min(), numbers[self.rows].max()
+        return low in (0, 1) and high - low + 1 == self.count(column)
+
+    def is_id(self, column: str) -> bool:
+        sheet = self.sheet
+        if sheet.is_numeric(column):
+            return is_named(column, r"\w+_id")
+        return not any(" " in text for text in sheet.first_values(column))
+
+    def shared_sizes(self, column: str, strata: list[str]) -> Rows | None:
+        """The runs of each method (a row) on each value within each problem (a column)."""
+        values = key_of(self.problem, *map(self.codes, dict.fromkeys([*strata, column])))
+        shape = int(self.method.max()) + 1, int(values.max()) + 1
+        if shape[0] < 2 or shape[0] * shape[1] > 20 * len(values) + 10**6:
+            return None
+        sizes = np.bincount(self.method * shape[1] + values, minlength=shape[0] * shape[1])
+        sizes = sizes.reshape(shape)
+        return sizes[sizes.any(axis=1)][:, sizes.any(axis=0)]
+
+    def is_set_by_design(self, column: str, strata: list[str]) -> bool:
+        """Whether its values recur in a pattern: equally often, or in blocks as a loop writes."""
+        cell = key_of(self.method, self.problem, *map(self.codes, strata))
+        codes = self.codes(column)
+        if not varies(codes, cell).any():
+            return False
+        key = key_of(cell, codes)
+        sizes, groups = sizes_of(key), np.count_nonzero(np.bincount(key))
+        if 2 * groups > len(key):
+            return False
+        shared = self.shared_sizes(column, strata)
+        is_shared = shared is not None and (shared > 0).sum(axis=0).min() > 1
+        if sizes.min() >= EVEN * sizes.max():
+            return is_shared or column not in self.sheet.path_columns
+        in_order = key[np.argsort(cell, kind="stable")]
+        in_blocks = np.count_nonzero(np.diff(in_order)) + 1 == groups
+        if shared is None or not is_shared:
+            return bool(shared is None and in_blocks and sizes.min() > 1)
+        is_text = not self.sheet.is_numeric(column)
+        is_alike = not self.is_wide and np.all(shared.min(axis=0) >= EVEN * shared.max(axis=0))
+        return bool(
+            (in_blocks and sizes.min() > 1) or (is_text and (is_alike or not self.problem.any()))
+        )
