@@ -119,7 +119,7 @@ def _identity(roles: Roles, entries: Entries) -> Identity:
     # A file for each method, with one run of each task: the tasks are items.
     by_paths = roles.method and set(roles.method) <= set(sheet.path_columns)
     if by_paths and roles.per_run and choices.problem is None and not roles.pair_by:
-        if roles.problem and np.bincount(key_of(entries.method, entries.problem)).max() == 1:
+        if roles.problem and np.bincount(entries.cell).max() == 1:
             roles.free += roles.problem
             tasks, roles.problem = roles.problem, []
             entries = Entries(sheet, entries.rows, entries.method, 0 * entries.problem)

@@ -1,6 +1,7 @@
 """Results as rows of codes, and what can be seen of a column among them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -18,12 +19,14 @@ EVEN = 0.9  # the least over the greatest of numbers of runs that were meant to 
 
 def key_of(first: Rows, *others: Rows) -> Rows:
     """Codes that are equal where all the given codes are, and small enough to index an array."""
-    key = first
+    key, bound = first, int(first.max()) + 1
     for codes in others:
-        if size := int(codes.max()):
-            key = key * (size + 1) + codes
-            if key.max() > 4 * len(key):
-                key = pd.factorize(key)[0]
+        if (size := int(codes.max()) + 1) > 1:
+            key = key * size
+            key += codes
+            if (bound := bound * size) > 4 * len(key):
+                key, used = pd.factorize(key)
+                bound = len(used)
     return key
 
 
@@ -47,8 +50,9 @@ def varies(codes: Rows, within: Rows) -> Flags:
 
 def is_mostly_shared(sizes: Rows) -> bool:
     """Whether most of some method's values (columns) are another's too."""
-    shared = (sizes > 0).sum(axis=0) > 1
-    return bool(np.any(2 * (sizes[:, shared] > 0).sum(axis=1) > (sizes > 0).sum(axis=1)))
+    met = sizes > 0
+    shared = met & (np.count_nonzero(met, axis=0) > 1)
+    return bool(np.any(2 * np.count_nonzero(shared, axis=1) > np.count_nonzero(met, axis=1)))
 
 
 @dataclass(frozen=True)
@@ -60,6 +64,11 @@ class Entries:
     method: Rows
     problem: Rows
     is_wide: bool = False  # each row has all the methods, so they share every column
+
+    @cached_property
+    def cell(self) -> Rows:
+        """A code for each method on each problem."""
+        return key_of(self.problem, self.method)
 
     def codes(self, column: str) -> Rows:
         return self.sheet.codes(column)[self.rows]
@@ -110,17 +119,20 @@ class Entries:
 
     def shared_sizes(self, column: str, strata: list[str]) -> Rows | None:
         """The runs of each method (a row) on each value within each problem (a column)."""
+        if is_unique(self.codes(column)):
+            return None
         values = key_of(self.problem, *map(self.codes, dict.fromkeys([*strata, column])))
         shape = int(self.method.max()) + 1, int(values.max()) + 1
         if shape[0] < 2 or shape[0] * shape[1] > 20 * len(values) + 10**6:
             return None
         sizes = np.bincount(self.method * shape[1] + values, minlength=shape[0] * shape[1])
         sizes = sizes.reshape(shape)
-        return sizes[sizes.any(axis=1)][:, sizes.any(axis=0)]
+        used = sizes.any(axis=1), sizes.any(axis=0)
+        return sizes if all(map(np.all, used)) else sizes[np.ix_(*used)]
 
     def is_set_by_design(self, column: str, strata: list[str]) -> bool:
         """Whether its values recur in a pattern: equally often, or in blocks as a loop writes."""
-        cell = key_of(self.method, self.problem, *map(self.codes, strata))
+        cell = key_of(self.cell, *map(self.codes, strata))
         codes = self.codes(column)
         if not varies(codes, cell).any():
             return False

@@ -3,6 +3,7 @@
 import logging
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -73,10 +74,13 @@ class Identity:
         serial = [
             c for c in self._names if c not in self.items and is_unique(self.entries.codes(c))
         ]
-        serial = serial if len(serial) < len(named) else []
         key = self._key([column for column in named if column not in serial])
         # A seed that is the same in all of a method's rows tells nothing about them.
-        if not is_unique(key) and (self.pair_by or self._varying(self._names)):
+        if (
+            len(serial) < len(named)
+            and not is_unique(key)
+            and (self.pair_by or self._varying(self._names))
+        ):
             key = self._settle_factors(key)
             key = key_of(key, *(self.entries.codes(c) for c in serial if c.casefold() != "id"))
             varying = [column for column in self._varying(self._names) if column not in serial]
@@ -160,8 +164,8 @@ class Identity:
     def matching_column(self) -> str | None:
         """A column that could pair the methods' runs."""
         runs = [column for column in self._names if not is_named(column, SAMPLE)]
-        others = [column for column in self._others if self.entries.count(column) > 3]
-        for column in self.items + self._named(USUAL["problem"]) + runs + others:
+        others = (column for column in self._others if not runs and self.entries.count(column) > 3)
+        for column in chain(self.items, self._named(USUAL["problem"]), runs, others):
             sizes = self.entries.shared_sizes(column, self.strata)
             if sizes is None or len(sizes[0]) < 2 or not is_mostly_shared(sizes):
                 continue
@@ -222,7 +226,7 @@ class Identity:
 
     def _key(self, columns: list[str]) -> Rows:
         entries = self.entries
-        return key_of(entries.method, entries.problem, *map(entries.codes, self.strata + columns))
+        return key_of(entries.cell, *map(entries.codes, self.strata + columns))
 
     def _varying(self, columns: list[str]) -> list[str]:
         cell = self._key([])
@@ -380,7 +384,7 @@ class Identity:
             entries.sheet.text(c, first) != entries.sheet.text(c, middle) for c in self._compared
         ):
             return
-        key = key_of(entries.method, entries.problem, *map(entries.codes, self._compared))
+        key = key_of(entries.cell, *map(entries.codes, self._compared))
         by_method = np.split(key[np.argsort(entries.method, kind="stable")], np.cumsum(sizes))
         if np.all(sizes_of(key) == 2) and all(
             np.all(np.equal(*k.reshape(2, -1))) for k in by_method

@@ -271,6 +271,14 @@ def _encoded(values: pa.ChunkedArray) -> tuple[Rows, pa.Array]:
         coded = values.combine_chunks()
         codes, used = pd.factorize(coded.indices.cast(pa.int32()).fill_null(-1).to_numpy())
         return codes, coded.dictionary.take(pa.array(used, mask=used < 0))
+    if values.type == "string" and len(values[:_MOST_CLEANED].unique()) == _MOST_CLEANED:
+        with suppress(pa.ArrowInvalid):  # Seeds are told apart far faster as integers.
+            numbers = values.cast(pa.int64()).to_numpy()
+            if not values.null_count and pc.sum(pc.starts_with(values, "0")).as_py() == np.sum(
+                numbers == 0
+            ):
+                codes, used = pd.factorize(numbers)
+                return codes, pa.array(used)
     parts = values.dictionary_encode(null_encoding="encode").chunks
     return np.concatenate([p.indices.to_numpy() for p in parts], dtype=np.intp), parts[
         -1

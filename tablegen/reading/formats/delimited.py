@@ -25,6 +25,9 @@ from tablegen.reading.formats.chunk import BLOCK, Chunk, Piece, Request, column_
 
 LONGEST_CELL = 50_000_000
 
+_CODES = pa.dictionary(pa.int32(), pa.string())
+_NONE = Piece(pa.array([], pa.string()), np.zeros(0, np.intp))
+
 Sample = list[tuple[int, list[str]]]
 
 
@@ -34,6 +37,7 @@ class _Dialect(NamedTuple):
     header_line: int
     width: int  # of most rows, which may end in empty cells
     mark: str
+    types: dict[str, pa.DataType]  # Codes are quick for few values, and slow for many.
 
 
 def read_delimited(
@@ -59,15 +63,12 @@ def read_delimited(
         block = rest.read(BLOCK) + rest.readline()
 
 
-_NONE = Piece(pa.array([], pa.string()), np.zeros(0, np.intp))
-
-
 def _plain_columns(block: str, dialect: _Dialect) -> list[pa.Array] | None:
     """The columns, if each line is one whole row."""
     last_line = block[block.rfind("\n", 0, -1) + 1 :]
     if '"' in block and (last_line.count('"') % 2 or f'{dialect.delimiter} "' in block):
         return None
-    data, names = block.encode(), list(map(str, range(dialect.width)))
+    data, names = block.encode(), list(dialect.types)
     try:
         table = pyarrow.csv.read_csv(
             pa.BufferReader(data),
@@ -75,13 +76,13 @@ def _plain_columns(block: str, dialect: _Dialect) -> list[pa.Array] | None:
                 use_threads=False, column_names=names, block_size=len(data) + 1
             ),
             pyarrow.csv.ParseOptions(delimiter=dialect.delimiter, ignore_empty_lines=False),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+            pyarrow.csv.ConvertOptions(column_types=dialect.types),
         )
     except pa.ArrowInvalid:
         return None
     if '"' in block and len(table) != block.count("\n", 0, -1) + 1:
         return None
-    columns = [column.combine_chunks() for column in table.columns]
+    columns = [column.chunk(0) for column in table.combine_chunks().columns]
     extra = columns[len(dialect.header) :]
     return None if any(any(cells.unique().to_pylist()) for cells in extra) else columns
 
@@ -98,17 +99,13 @@ def _rows(
             lines.append(text)
             yield text
 
-    records = _records(noted(), dialect.delimiter)
+    records = _records(noted(), dialect.delimiter, strict=True)
     while line < end:
         try:
-            found = [next(records)]
+            record = next(records)
         except csv.Error:
-            raise InputError(
-                f"{place} {line} has a cell of over {LONGEST_CELL:,} characters, or a quotation "
-                "mark that is never closed. Shorten the cell, or close the mark."
-            ) from None
-        if len(lines) > 1 or (len(found[0]) < width and '"' in lines[0]):
-            found = _swallowed(lines, dialect, f"{place} {line}") or found
+            record = None
+        found = _line_by_line(lines, record, dialect, f"{place} {line}")
         for start, row in enumerate(found, line):
             if len(row) > width and "".join(row[width:]).strip():
                 raise InputError(
@@ -123,22 +120,31 @@ def _rows(
     return starts, rows, line
 
 
-def _swallowed(lines: list[str], dialect: _Dialect, place: str) -> list[list[str]] | None:
-    """The rows that a quotation mark ran into one cell, if it was only a character of the text."""
-    rows = [text.rstrip("\n").split(dialect.delimiter) if text.strip() else [] for text in lines]
-    are_whole = dialect.width > 1 and all(len(row) in (0, dialect.width) for row in rows)
-    if not are_whole or dialect.delimiter != "\t":  # Only TSV is commonly written without quoting.
-        try:
-            list(_records(lines, dialect.delimiter, strict=True))
-        except csv.Error:
-            raise InputError(f"{place}: a quotation mark is never closed. Close it.") from None
-        if are_whole and len(lines) > 3:
-            raise InputError(
-                f"{place}: quotation marks enclose {len(lines)} lines that each look like a row. "
-                "Remove the marks; or, if this is one cell, its line breaks."
-            )
-        return None
-    return [[c[1:-1] if c[:1] == c[-1:] == '"' else c for c in row] for row in rows]
+def _line_by_line(
+    lines: list[str], record: list[str] | None, dialect: _Dialect, place: str
+) -> list[list[str]]:
+    """The rows of the lines that made one record, or with a stray quotation mark none."""
+    delimiter = dialect.delimiter
+    if record is not None and len(lines) == 1 and len(record) >= dialect.width:
+        return [record]
+    are_whole = all(t.count(delimiter) == dialect.width - 1 > 0 or t.isspace() for t in lines)
+    if are_whole and delimiter == "\t":  # TSV is commonly written without quoting.
+        rows = (text.rstrip("\n").split(delimiter) for text in lines)
+        return [[c[1:-1] if c[:1] == c[-1:] == '"' else c for c in row] for row in rows]
+    if record is None and len(lines) == 1 and lines[0].count('"') % 2 == 0:
+        with suppress(csv.Error):  # Something follows a closing mark, if only a space.
+            return list(_records(lines, delimiter))
+    if record is None:
+        raise InputError(
+            f"{place}: a quotation mark is never closed, or a cell is past the limit of "
+            f"{LONGEST_CELL:,} characters. Close the mark, or shorten the cell."
+        )
+    if are_whole and len(lines) > 3:
+        raise InputError(
+            f"{place}: quotation marks enclose {len(lines)} lines that each look like a row. "
+            "Remove the marks; or, if this is one cell, its line breaks."
+        )
+    return [record]
 
 
 def _records(lines: Iterable[str], delimiter: str, strict: bool = False) -> Any:
@@ -159,7 +165,10 @@ def _dialect(block: str, name: str, unit: str) -> _Dialect:
             f"{name}: the header is on {unit} {line}; what is above it is left out."
         )
     width = max([len(header), *(w for w, _ in Counter(map(len, rows)).most_common(1))])
-    return _Dialect(delimiter, column_names(header), line, width, _decimal_mark(rows, delimiter))
+    few = [len({"".join(row[i : i + 1]) for row in rows}) < 100 < len(rows) for i in range(width)]
+    types = {str(i): _CODES if is_few else pa.string() for i, is_few in enumerate(few)}
+    mark = _decimal_mark(rows, delimiter)
+    return _Dialect(delimiter, column_names(header), line, width, mark, types)
 
 
 def _sample(lines: list[str], delimiter: str) -> Sample:
