@@ -186,7 +186,7 @@ def _added(
                 f"There is nothing to compare: no two methods have the same {listing(columns)}. "
                 f"Check {option('pair_by')}."
             )
-        return Items(columns, problem[used][order], successes[order], runs[order])
+        return Items(identity.strata + columns, problem[used][order], successes[order], runs[order])
 
     if roles.pair_by:
         coarser = identity.item_columns()

@@ -1,5 +1,7 @@
 """What the reader makes of a source, in forms that a test can spell out."""
 
+import json
+
 from tablegen.reading.choices import Choices
 from tablegen.reading.counts import read_counts
 from tablegen.reading.sources import Reading, interpret
@@ -23,3 +25,21 @@ def cells(counts):
         for j, method in enumerate(counts.methods)
         if counts.runs[i, j]
     }
+
+
+def offered(message):
+    """The whole commands, or Python calls, that a stop gives."""
+    return [line.strip() for line in str(message).splitlines() if line.startswith("  tablegen")]
+
+
+def by_method(found):
+    """`counted`, on one problem."""
+    return {method: cell for (_, method), cell in found.items()}
+
+
+def table(header, rows):
+    return "".join(",".join(map(str, row)) + "\n" for row in [header.split(), *rows])
+
+
+def lines(records):
+    return "".join(json.dumps(record) + "\n" for record in records)

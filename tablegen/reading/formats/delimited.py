@@ -25,7 +25,6 @@ from tablegen.reading.formats.chunk import BLOCK, Chunk, Piece, Request, column_
 
 LONGEST_CELL = 50_000_000
 
-_CODES = pa.dictionary(pa.int32(), pa.string())
 _NONE = Piece(pa.array([], pa.string()), np.zeros(0, np.intp))
 
 Sample = list[tuple[int, list[str]]]
@@ -37,7 +36,6 @@ class _Dialect(NamedTuple):
     header_line: int
     width: int  # of most rows, which may end in empty cells
     mark: str
-    types: dict[str, pa.DataType]  # Codes are quick for few values, and slow for many.
 
 
 def read_delimited(
@@ -68,7 +66,7 @@ def _plain_columns(block: str, dialect: _Dialect) -> list[pa.Array] | None:
     last_line = block[block.rfind("\n", 0, -1) + 1 :]
     if '"' in block and (last_line.count('"') % 2 or f'{dialect.delimiter} "' in block):
         return None
-    data, names = block.encode(), list(dialect.types)
+    data, names = block.encode(), list(map(str, range(dialect.width)))
     try:
         table = pyarrow.csv.read_csv(
             pa.BufferReader(data),
@@ -76,7 +74,9 @@ def _plain_columns(block: str, dialect: _Dialect) -> list[pa.Array] | None:
                 use_threads=False, column_names=names, block_size=len(data) + 1
             ),
             pyarrow.csv.ParseOptions(delimiter=dialect.delimiter, ignore_empty_lines=False),
-            pyarrow.csv.ConvertOptions(column_types=dialect.types),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.string()), check_utf8=False
+            ),
         )
     except pa.ArrowInvalid:
         return None
@@ -165,10 +165,7 @@ def _dialect(block: str, name: str, unit: str) -> _Dialect:
             f"{name}: the header is on {unit} {line}; what is above it is left out."
         )
     width = max([len(header), *(w for w, _ in Counter(map(len, rows)).most_common(1))])
-    few = [len({"".join(row[i : i + 1]) for row in rows}) < 100 < len(rows) for i in range(width)]
-    types = {str(i): _CODES if is_few else pa.string() for i, is_few in enumerate(few)}
-    mark = _decimal_mark(rows, delimiter)
-    return _Dialect(delimiter, column_names(header), line, width, mark, types)
+    return _Dialect(delimiter, column_names(header), line, width, _decimal_mark(rows, delimiter))
 
 
 def _sample(lines: list[str], delimiter: str) -> Sample:
