@@ -216,7 +216,9 @@ class Condition:
         (codes, names), mark = sheet.labels(column), sheet.decimal_mark(column)
         read = (plain_number(text.removesuffix("%"), mark) or one_run(text) for text in names)
         numbers = np.array([np.nan if number is None else float(number) for number in read])
-        if must and np.isnan(numbers).all() and (texts := sheet.first_values(column)):
+        texts = [text for text in names if not is_missing(text)]
+        has_numbers = any(plain_number(text.removesuffix("%"), mark) for text in texts)
+        if must and not has_numbers and any(one_run(text) is None for text in texts):
             raise InputError(
                 f"In {self._option}: {column} holds no numbers, but {listing(texts, 4)}. Compare "
                 f"it with text, as in {term(column)} == {texts[0][:40]!r}."

@@ -196,13 +196,17 @@ class Identity:
         return list(dict.fromkeys(self.items + self._named(RUN) + numbered))
 
     def _is_run(self, column: str) -> bool:
-        return is_named(last_part(column), RUN) and column not in self.items
+        return is_named(last_part(column), RUN) and not self._is_lone_id(column)
 
     @cached_property
     def items(self) -> list[str]:
+        lone = [column for column in self.free if not self.pair_by and self._is_lone_id(column)]
+        return self._named(ITEM) or lone
+
+    def _is_lone_id(self, column: str) -> bool:
         """Beside an item or a problem `sample_id` numbers its samples; alone it is the item."""
-        alone = not (self.problem or self.pair_by or self._named(USUAL["problem"]))
-        return self._named(ITEM) or (self._named("sample_id") if alone else [])
+        others = self.problem or self._named(f"{ITEM}|{USUAL['problem']}") or self.pair_by[1:]
+        return is_named(column, "sample_id") and not others and self.pair_by in ([], [column])
 
     @property
     def _has_items(self) -> bool:
