@@ -8,16 +8,10 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from benchmarks.bench_report import per_run
+from benchmarks.bench_report import counts_of, per_run
 from benchmarks.harness import Row, command, command_megabytes, seconds
-from tablegen.reading.choices import Choices
-from tablegen.reading.counts import read_counts
 
 LOG_MEGABYTES = 500
-
-
-def counts_of(source: Path | pd.DataFrame) -> object:
-    return read_counts(source, Choices())
 
 
 def grouped(frame: pd.DataFrame) -> object:

@@ -11,7 +11,7 @@ import pandas as pd
 from scipy.stats import binomtest, boschloo_exact
 
 import tablegen
-from benchmarks.harness import Row, command, command_megabytes, import_time, megabytes, seconds
+from benchmarks.harness import Row, command, command_megabytes, import_time, seconds
 from tablegen.reading.choices import Choices
 from tablegen.reading.counts import Counts, read_counts
 from tablegen.reports.procedure import Procedure
@@ -33,47 +33,10 @@ def counts_of(source: Path | pd.DataFrame) -> Counts:
     return read_counts(source, Choices())
 
 
-def grouped(frame: pd.DataFrame) -> object:
-    return frame.groupby(["problem", "method"]).success.agg(["sum", "size"])
-
-
 def boschloo_loop(pairs: pd.DataFrame, sample: int) -> float:
     chosen = pairs.sample(sample, random_state=0)
     tables = [[[r.a, r.b], [r.n_a - r.a, r.n_b - r.b]] for r in chosen.itertuples()]
     return seconds(lambda: [boschloo_exact(table) for table in tables]) * len(pairs) / sample
-
-
-def reading(frame: pd.DataFrame, path: Path) -> Iterator[Row]:
-    header, _, body = path.read_bytes().partition(b"\n")
-    (larger := path.with_name("larger.csv")).write_bytes(header + b"\n" + 10 * body)
-    ours, parse = seconds(lambda: counts_of(path)), seconds(lambda: pd.read_csv(path))
-    parsed = pd.read_csv(path)
-    group = seconds(lambda: grouped(parsed))
-    yield Row(
-        "A million runs from CSV into counts",
-        ours,
-        "twice pandas.read_csv, and one groupby",
-        2 * parse + group,
-        target=1,
-        megabytes=megabytes(lambda: counts_of(path)),
-        growth=seconds(lambda: counts_of(larger)) / ours,
-    )
-    yield Row("The same from a DataFrame", seconds(lambda: counts_of(frame)), "one groupby", group)
-    lines, book = path.with_name("runs.jsonl"), path.with_name("runs.xlsx")
-    frame[:100_000].to_json(lines, orient="records", lines=True)
-    frame[:10_000].to_excel(book, index=False)
-    yield Row(
-        "100,000 runs from JSON Lines",
-        seconds(lambda: counts_of(lines)),
-        "pandas.read_json and one groupby",
-        seconds(lambda: grouped(pd.read_json(lines, lines=True))),
-    )
-    yield Row(
-        "10,000 runs from a workbook",
-        seconds(lambda: counts_of(book)),
-        "pandas.read_excel and one groupby",
-        seconds(lambda: grouped(pd.read_excel(book))),
-    )
 
 
 def comparing(frame: pd.DataFrame, path: Path) -> Iterator[Row]:
@@ -117,5 +80,4 @@ def rows() -> Iterator[Row]:
     frame = per_run(500)
     with TemporaryDirectory() as folder:
         frame.to_csv(path := Path(folder, "runs.csv"), index=False)
-        yield from reading(frame, path)
         yield from comparing(frame, path)

@@ -49,8 +49,10 @@ def _judged(roles: Roles, column: str) -> Outcomes:
     condition = Condition(sheet, expression, "success_if", own)
     truth = condition.truth()
     is_run = Condition(sheet, f"{VALUE}.notna()", "", own).holds() if own else np.True_
-    if roles.method:  # A footnote is no run.
-        is_run = is_run & ~(sheet.blank(roles.method[0]) & (truth == UNKNOWN))
+    if labels := roles.method + roles.problem:  # A footnote lacks a label, and has no values.
+        is_bare = np.any(list(map(sheet.blank, labels)), axis=0)
+        if is_bare.any():
+            is_run = is_run & ~(is_bare & np.all(list(map(sheet.blank, condition.columns)), axis=0))
     if len(rows := np.flatnonzero(is_run & (truth == UNKNOWN))):
         cells = {name: sheet.text(name, rows[0]) for name in condition.columns}
         cause = min(cells, key=lambda name: (not is_missing(cells[name]), is_result(cells[name])))

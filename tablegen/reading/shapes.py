@@ -78,7 +78,7 @@ def _take_wide(roles: Roles) -> None:
         offers = [Offer("If so", runs=loose[0]), Offer("If not", methods=rest)]
         raise roles.unclear(f"whether {loose[0]} is the number of runs", offers, "runs")
     likely = _likely_methods(roles, {column: forms[column] for column in numeric})
-    if not text and likely == left and len(left) > 1:
+    if not text and left and likely == left:
         roles.results, roles.heads = roles.take(left), "method"
         return
     offers = [Offer(f"If the methods are {listing(likely)}", methods=likely)][: len(likely) > 1]

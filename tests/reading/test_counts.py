@@ -52,6 +52,10 @@ def test_a_missing_cell_is_not_run_and_is_counted(caplog):
     assert "2 cells without a result" in caplog.text
 
 
+def test_one_method_in_a_column_of_its_own(saved):
+    assert counted(saved("problem,A\np,5/5\nq,3/5\n")) == {("p", "A"): "5/5", ("q", "A"): "3/5"}
+
+
 def test_repeats_need_pool():
     with pytest.raises(InputError, match=r"(?s)lines 2 and 4.*pool=True"):
         counted(DATA / "repeated.csv")

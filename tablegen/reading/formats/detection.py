@@ -88,7 +88,7 @@ def _text_chunks(text: TextIOWrapper, name: str, request: Request) -> Iterator[C
     start = block[:65536]
     if "\0" in start:
         raise InputError(
-            f"{name} is not text in UTF-8, UTF-16 or Windows-1252, nor any format that is read. "
+            f"{name} has NUL bytes, so it is damaged, or no text in UTF-8, UTF-16 or Windows-1252. "
             f"Save it as CSV or .xlsx, or name its code page with {option('encoding')}."
         )
     _refuse(_TEXT_NOT_READ, start[:4096], name)
