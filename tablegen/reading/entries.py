@@ -106,7 +106,7 @@ class Entries:
         if not self.sheet.is_numeric(column):
             return False
         numbers = self.sheet.parsed_numbers(column)
-        if numbers is None or np.any(numbers[self.rows] % 1 != 0):
+        if numbers is None or np.any(numbers[self.rows] != numbers[self.rows].round()):
             return False
         low, high = numbers[self.rows].min(), numbers[self.rows].max()
         return low in (0, 1) and high - low + 1 == self.count(column)

@@ -176,7 +176,7 @@ def _may_label(sheet: Sheet, column: str) -> bool:
     if is_named(column, f"{_NUMBERING}|{_GROUP}"):
         return True
     numbers = sheet.parsed_numbers(column)
-    if numbers is None or np.any(numbers % 1 != 0):
+    if numbers is None or np.any(numbers != numbers.round()):
         return False
     return bool(np.all(np.diff(numbers) >= 0) or len(np.unique(numbers)) <= 2)
 

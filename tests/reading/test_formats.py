@@ -41,16 +41,22 @@ NESTED = [
         json.dumps({m: {"solved": xs, "time": [1.5, 2, 3]} for m, xs in OUTCOMES.items()}),
         json.dumps({m: [{"solved": x} for x in xs] for m, xs in OUTCOMES.items()}),
         lines({"method": m, "passed": xs} for m, xs in OUTCOMES.items()),
-        json.dumps({"GA": {"passed": [*"ab"], "failed": ["c"]}, "TS": {"passed": ["b"], "failed": [*"ac"]}}),
-        lines({"model": m, "attempted": [5, 6, 7], "solved": ids} for m, ids in (("GA", [5, 6]), ("TS", [6]))),
+        json.dumps(
+            {"GA": {"passed": [*"ab"], "failed": ["c"]}, "TS": {"passed": ["b"], "failed": [*"ac"]}}
+        ),
+        lines(
+            {"model": m, "attempted": [5, 6, 7], "solved": ids}
+            for m, ids in (("GA", [5, 6]), ("TS", [6]))
+        ),
         lines(RUNS).replace("}", f', "big": {"9" * 5000}}}', 1),
         "Text.\n\n|  Method | Result |\n|---|:-:|\n| `GA` | **2/3** |\n| _TS_ | 1/3 |\n\nMore | text",
         "method | solved\n--- | ---\nGA | <b>2/3</b>\nTS | 1/3\n",
     ],
     ids=range(18),
-)  # fmt: skip
+)
 def test_every_format_gives_the_same_counts(saved, monkeypatch, content):
-    assert by_method(counted(path := saved(content))) == WANTED
+    path = saved(content)
+    assert by_method(counted(path)) == WANTED
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(path.read_bytes())))
     assert by_method(counted("-")) == WANTED
 

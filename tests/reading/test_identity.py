@@ -31,23 +31,35 @@ def first_offer(frame, **choices):
     [
         (design(maze="pq", seed=range(4)), {}, 'problem="maze"'),
         (design(task="pq", n=[10, 20], seed=range(4)), {}, "problem=['n', 'task']"),
-        (design(task="pq", n=[10, 20], seed=range(4)).drop(columns="seed"), {}, "problem=['n', 'task']"),
+        (
+            design(task="pq", n=[10, 20], seed=range(4)).drop(columns="seed"),
+            {},
+            "problem=['n', 'task']",
+        ),
         (design(q="abcdefgh", k=range(3)), {}, 'pair_by="q"'),
         (design(sample_id="abcd", epoch=[1, 2, 3]), {}, 'pair_by="sample_id"'),
         (design(item="abcd", sample=[1, 2]), {"problem": "none"}, 'problem="none", pair_by="item"'),
         (design(item="abcd", sample=[1, 2]), {"pair_by": "sample"}, 'pair_by="item"'),
         (design(item="abcd").assign(topic=[*"xxyy"] * 2), {}, 'pair_by="item"'),
-        (design(item="abcd", cot=[0, 1]), {"pair_by": "item"}, 'pair_by="item", where="cot == \'0\'"'),
+        (
+            design(item="abcd", cot=[0, 1]),
+            {"pair_by": "item"},
+            'pair_by="item", where="cot == \'0\'"',
+        ),
         (
             design(item="abcd", max_tokens=[64, 512]).assign(run_id=range(16)),
             {"pair_by": "item"},
             'pair_by="item", where="max_tokens == \'64\'"',
         ),
-        (pd.concat([design(item="abcdef")] * 2), {"pair_by": "item"}, 'pair_by="item", keep="first"'),
+        (
+            pd.concat([design(item="abcdef")] * 2),
+            {"pair_by": "item"},
+            'pair_by="item", keep="first"',
+        ),
         (pd.concat([design(time=[0.1, 0.7, 0.3])] * 2), {}, 'keep="first"'),
         (pd.concat([design(seed=range(3))] * 2).assign(id=range(12)), {}, 'keep="last"'),
     ],
-)  # fmt: skip
+)
 def test_nothing_is_added_up_unasked(frame, choices, offer):
     assert first_offer(frame, **choices) == offer
 

@@ -56,7 +56,12 @@ def test_read_as_they_lie(run, arguments, wanted):
 
 
 STOPS = [
-    ("two-runs-columns.csv", "which runs", "--runs old_runs,new_runs", "120/200 25/40, 90/200 17/40"),
+    (
+        "two-runs-columns.csv",
+        "which runs",
+        "--runs old_runs,new_runs",
+        "120/200 25/40, 90/200 17/40",
+    ),
     (
         "two-runs-columns.csv --methods old_solved,new_solved --runs old_runs",
         "which runs",
@@ -73,10 +78,15 @@ STOPS = [
     ),
     ("rates-of-one.csv", "a count or a proportion", "--proportion", "30/30 0/30, 30/30 30/30"),
     ("attempts-column.csv --problem none", "Is attempts the number of runs", "--runs 1", "4/4 2/4"),
-    ("extra-column.csv", "whether D is", "--methods DE,PSO", "29/30 27/30, 26/30 25/30, 24/30 20/30"),
+    (
+        "extra-column.csv",
+        "whether D is",
+        "--methods DE,PSO",
+        "29/30 27/30, 26/30 25/30, 24/30 20/30",
+    ),
     ("wrong-problem-hint.csv", "differ by size", "--problem size", "5/6 6/6, 0/6 6/6"),
     ("outcome-words.csv", "'SAT'", "\"result == 'SAT'\"", "5/6 1/6"),
-]  # fmt: skip
+]
 
 
 @pytest.mark.parametrize("arguments, cause, first, wanted", STOPS)
