@@ -158,7 +158,7 @@ def test_repr_and_str_say_something(result):
 
 def test_print_on_a_windows_console(result, monkeypatch):
     monkeypatch.setattr("sys.stdout", console := io.TextIOWrapper(io.BytesIO(), "cp1252"))
-    print(result, flush=True)
+    print(result, [result], flush=True)
     assert b"\\u" not in console.buffer.getvalue()
 
 

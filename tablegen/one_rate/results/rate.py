@@ -96,8 +96,11 @@ class Rate(Summary, Intervals):
             batch["pvalue"] = Chances(np.array([found.log_pvalue]), found.alpha, found.significant)
         return [batch]
 
-    def __repr__(self) -> str:
+    def text(self) -> str:
         return self.to_markdown()
+
+    def __repr__(self) -> str:
+        return str(self)
 
 
 def rate(
