@@ -81,6 +81,8 @@ def stopping_figure(
 def _path(boundaries: Boundaries, a: Outcomes, b: Outcomes) -> tuple[np.ndarray, np.ndarray]:
     """Each method's count at every look, from 0."""
     runs_a, runs_b = _outcomes(a, "A"), _outcomes(b, "B")
+    if bool(len(runs_a)) != bool(len(runs_b)):
+        raise InputError("Give the runs of both methods, as in 11010 01000, or of neither.")
     check_equal(len(runs_a), len(runs_b))
     looks = runs_a != runs_b if boundaries.paired else np.ones(len(runs_a), bool)
     check_within(boundaries, int(looks.sum()))

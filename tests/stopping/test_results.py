@@ -130,6 +130,7 @@ def test_compare_gives_no_fixed_sample_numbers(counts, opening, decision, run):
     [
         ("compare 14/20 6/19 --up-to 50", "A has had 20 runs and B 19"),
         ("compare 14/60 6/60 --up-to 50", "60 runs each are past"),
+        ("plot stopping 110 -o path.svg", "runs of both methods"),
         ("compare --paired 20 11 --up-to 30", "31 pairs that disagree are past"),
         ("compare 1/2 1/2 --up-to 1001", "limit of 1,000"),
         ("compare 1/2 1/2 --up-to 0", "at least 1"),

@@ -79,11 +79,18 @@ class StoppingPlan(Result):
         if target is not None:
             boundaries = with_power(boundaries, *chances, target)
         outlook, mean = boundaries.outlook(*chances), sum(chances) / 2
+        beside = fixed(target or outlook.power)
         return cls(
-            *(StoppingTable(boundaries), alternative, p_a, p_b, target),
-            2 * mean if boundaries.paired else None,
-            *(outlook.power, outlook.runs, boundaries.outlook(mean, mean).runs),
-            *fixed(target or outlook.power),
+            table=StoppingTable(boundaries),
+            alternative=alternative,
+            p_a=p_a,
+            p_b=p_b,
+            target=target,
+            discordant=2 * mean if boundaries.paired else None,
+            power=outlook.power,
+            expected_runs=outlook.runs,
+            expected_runs_if_equal=boundaries.outlook(mean, mean).runs,
+            **{f"fixed_{name}": value for name, value in beside._asdict().items()},
         )
 
     @property
