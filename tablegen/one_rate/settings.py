@@ -90,7 +90,7 @@ def _parse_level(text: str) -> Level:
         alpha = erfc(number / sqrt(2)) if 0 < number < 50 else 0.0
         if SMALLEST_MISS <= alpha <= 0.5:
             return Level(alpha, 1 - alpha, decimal_text(number))
-    elif SMALLEST_MISS <= 1 - number <= 0.5:
+    elif 0.5 <= number < 1 and float(1 - number) >= SMALLEST_MISS:
         return Level(float(1 - number), float(number))
     elif 50 <= number < 100:
         mend = f"For {decimal_text(number)}%, write {decimal_text(number / 100)}."

@@ -100,6 +100,7 @@ def test_the_commands(run):
         ({"against": 50}, "write 0.5"),
         ({"against": 0.5, "method": "wald"}, "Leave method= out"),
         ({"against": 0.5, "level": 0.9, "alpha": 0.1}, "both set"),
+        ({"against": 0.5, "alpha": 1e-30}, "alpha=1e-30 is below"),
         ({"alternative": "less"}, "against=0.5"),
     ],
 )

@@ -11,7 +11,13 @@ from tablegen.one_rate import binomial_test
 from tablegen.one_rate.methods import METHODS, MethodName, Recipe
 from tablegen.one_rate.results.limits import AGAINST, CSV_DIGITS, SIDE, Intervals, interval_columns
 from tablegen.one_rate.results.rate_layout import decimals, rate_table
-from tablegen.one_rate.settings import PriorLike, parse_counts, parse_level, parse_prior
+from tablegen.one_rate.settings import (
+    SMALLEST_MISS,
+    PriorLike,
+    parse_counts,
+    parse_level,
+    parse_prior,
+)
 from tablegen.one_rate.summary import Decision, Summary
 from tablegen.tables.columns import PVALUE, SIGNIFICANT, Batch, Chances, Column
 from tablegen.tables.model import Table
@@ -160,7 +166,9 @@ def rate(
             raise InputError(
                 f"{option('alpha')} and {option('level')} both set the level. Give one."
             )
-        level = decimal_text(1 - parse_alpha(alpha))
+        if float(miss := parse_alpha(alpha)) < SMALLEST_MISS:
+            raise InputError(f"{option('alpha', alpha)} is below the limit of {SMALLEST_MISS}.")
+        level = decimal_text(1 - miss)
     settings = parse_level(0.95 if level is None else level), parse_prior(prior)
     names = list(METHODS) if method is None else [choose(method, METHODS, "method")]
     side = choose(alternative, ALTERNATIVES, "alternative")
