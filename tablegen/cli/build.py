@@ -85,12 +85,13 @@ def pdf(names: tuple[str, ...], paper: str, out: str, path: str | None, lists: b
 
 
 @build.command()
-@option("--verdicts", "100", "N", "Give verdicts, and intervals, for up to this many runs a side.")
-@option("--values", "30", "N", "Give p-values and max S for up to this many runs a side.")
+@option("--verdicts", "100", "N", "Store verdicts, and intervals, for up to this many runs a side.")
+@option("--values", "30", "N", "Store p-values and max S for up to this many runs a side.")
 @click.option("--booklet", metavar="FILE", help="A PDF to offer, such as output/booklet.pdf.")
+@click.option("--no-runtime", is_flag=True, help="Fetch no Python: give stored answers only.")
 @option("--out", "output/site", "DIR", "The folder.")
-def site(verdicts: str, values: str, booklet: str | None, out: str) -> None:
-    """The look-up site, a folder that needs no server.
+def site(verdicts: str, values: str, booklet: str | None, no_runtime: bool, out: str) -> None:
+    """The look-up site, a folder for any static host.
 
     \b
     Examples:
@@ -99,7 +100,7 @@ def site(verdicts: str, values: str, booklet: str | None, out: str) -> None:
     """
     from tablegen.publish.site import write_site
 
-    _done(f"the site; open {write_site(out, verdicts, values, booklet)}")
+    _done(f"the site; open {write_site(out, verdicts, values, booklet, runtime=not no_runtime)}")
 
 
 def _done(what: str) -> None:

@@ -18,7 +18,10 @@ if TYPE_CHECKING:
 
     from tablegen.tables.model import Table
 
-_COLLECTED = "tablegen.tables"
+# A result, the options of its view, and those of its print.
+Collected = tuple[Any, dict[str, Any], dict[str, Any]]
+
+_COLLECTED = "tablegen.collected"
 _ALIASES = {"markdown": "md", "latex": "tex", "htm": "html"}
 _TELLING_ENDINGS = {
     *("md", "csv", "tex", "html", "pdf", "json"),
@@ -49,19 +52,27 @@ class Output:
 
 @dataclass(frozen=True)
 class _Collector(Output):
-    """Takes a command's tables in place of its output."""
+    """Takes a command's results in place of its output."""
 
-    tables: list["Table"]
+    results: list[Collected]
 
     def write(self, result: Any, **options: Any) -> None:
-        from tablegen.tables.printing import Printing
+        self.results.append((result, options, self.printing))
 
-        self.tables.extend(Printing(**self.printing).dress(result.view(**options).tables()))
+
+def collected(context: click.Context) -> list[Collected]:
+    """Run the command of a context, and give what it would write."""
+    results: list[Collected] = []
+    with context:
+        context.meta[_COLLECTED] = results
+        context.command.invoke(context)
+    return results
 
 
 def tables_of(command: str) -> list["Table"]:
     """Run one of our commands, such as `table t --df 1-30`, for the tables that it would print."""
     from tablegen.basics.errors import InputError
+    from tablegen.tables.printing import Printing
 
     try:
         words = shlex.split(command)
@@ -72,9 +83,8 @@ def tables_of(command: str) -> list["Table"]:
     found = root.command.get_command(root, name)  # type: ignore[attr-defined]
     tables: list[Table] = []
     if found and name not in ("build", "plot", "cite", "values"):
-        root.meta[_COLLECTED] = tables
-        with found.make_context(name, arguments, parent=root) as context:
-            found.invoke(context)
+        for result, view, printing in collected(found.make_context(name, arguments, parent=root)):
+            tables += Printing(**printing).dress(result.view(**view).tables())
     if not tables:
         raise InputError(f"{command} prints no table. Give a command such as: table t --df 1-30")
     return tables
@@ -113,8 +123,8 @@ def output_options(command: Callable[..., None]) -> Callable[..., None]:
         chosen = _chosen_format(path, format, arguments.pop("as_json", False))
         printing = {name: arguments.pop(name) for name in (*KEYWORDS, "standalone")}
         checked = Printing(**printing)
-        if (tables := click.get_current_context().meta.get(_COLLECTED)) is not None:
-            command(output=_Collector(BytesIO(), "pdf", True, printing, tables), **arguments)
+        if (results := click.get_current_context().meta.get(_COLLECTED)) is not None:
+            command(output=_Collector(BytesIO(), "pdf", True, printing, results), **arguments)
             return
         if chosen in ("csv", "json"):
             checked.refuse_for(chosen)

@@ -5,10 +5,12 @@ import shutil
 import subprocess
 import sys
 import threading
+from functools import partial
 from pathlib import Path
 
 import pytest
 
+import tablegen
 from tablegen import InputError
 from tablegen.basics.files import opened_input
 from tablegen.publish.folder import staged
@@ -34,17 +36,24 @@ def contents(folder):
     }
 
 
-def test_a_rebuild_removes_its_own_stale_files_and_no_others(run, tmp_path):
+def test_a_rebuild_removes_its_own_stale_files_and_no_others(run, tmp_path, monkeypatch):
+    monkeypatch.setattr("tablegen.publish.stopping.STANDARD_RUNS", (20,))
+    monkeypatch.setattr("tablegen.runs_table", partial(tablegen.runs_table, "0.1,0.9"))
     (pdf := tmp_path / "my booklet.pdf").write_bytes(b"%PDF")
     folder, fresh = tmp_path / "site", tmp_path / "fresh"
-    assert run("build", "site", "--verdicts", 3, "--booklet", pdf, "--out", folder).code == 0
-    assert (folder / "data/percent/3.js").exists() and (folder / "tables/booklet.pdf").exists()
-    theirs = {"CNAME": b"example.org", "data/percent/99.js": b"mine"}
+    assert (
+        run(
+            "build", "site", "--verdicts", 3, "--booklet", pdf, "--no-runtime", "--out", folder
+        ).code
+        == 0
+    )
+    assert (folder / "tables/t.html").exists() and (folder / "tables/booklet.pdf").exists()
+    theirs = {"CNAME": b"example.org", "data/words-99.js": b"mine"}
     for name, text in theirs.items():
         (folder / name).write_bytes(text)
 
-    assert write_site(folder, 2, 1) == folder / "index.html"
-    write_site(fresh, 2, 1)
+    assert write_site(folder, 2, 1, runtime=False) == folder / "index.html"
+    write_site(fresh, 2, 1, runtime=False)
     assert contents(folder) == contents(fresh) | theirs
     assert "booklet" not in (folder / "tables/index.html").read_text("utf-8")
 

@@ -1,99 +1,37 @@
-"""The site in a real browser, from files and from a server on the loopback address."""
+"""The site's stored answers, its forms and its tables, in Chromium."""
 
 import random
 import re
 import shlex
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from unittest.mock import patch
-from urllib.parse import parse_qsl, urlencode, urlsplit
+import subprocess
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 import numpy as np
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import tablegen
 from tablegen.basics.digits import from_log
+from tablegen.basics.inputs import parse_rate
 from tablegen.one_rate.methods import METHODS
-from tablegen.publish.site import two_rates, write_site
+from tablegen.publish.site.words import MAX_S_LABEL, value_label
+from tablegen.tables.text import plain
 from tablegen.two_rates.results.wording import size_text
 from tablegen.two_rates.rules import RULES
+from tests.publish import browsers
+from tests.publish.browsers import REACH, VALUES, chromium_page, done, until
 
-VALUES = 12
-# A small site, but two-sided `fisher` has no hole before 42 runs.
-REACH = dict.fromkeys(RULES, 22) | {"fisher": 42, "optimal": 9}
 FIELDS = ("a", "n_a", "b", "n_b", "rule", "alternative", "alpha")
 LEVELS = ("0.1", "0.05", "0.01", "0.001")
-PAGES = ("index.html", "rate.html", "tables/index.html", "tables/calibrated-equal-two-sided.html")
-
-# Fills the form for each query, and gives the text of every visible element that has an id.
-ASK = """async (queries) => {
-  const answers = [];
-  for (const query of queries) {
-    for (const [id, value] of Object.entries(query)) document.getElementById(id).value = value;
-    document.querySelector("form").dispatchEvent(new Event("input"));
-    while (document.querySelector("[aria-busy=true]")) await new Promise((go) => setTimeout(go));
-    const shown = [...document.querySelectorAll("[id]")].filter((each) => each.checkVisibility());
-    answers.push(Object.fromEntries(shown.map((each) => [each.id, each.textContent])));
-  }
-  return answers;
-}"""
-
-
-class QuietHandler(SimpleHTTPRequestHandler):
-    def log_message(self, *arguments):
-        pass
-
-
-@pytest.fixture(scope="module")
-def browser(program):
-    chromium = program("chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
-@pytest.fixture(scope="module")
-def site(browser, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("host")
-    (folder / "booklet.pdf").write_bytes(b"%PDF")
-    with patch.dict(two_rates._REACH, REACH):
-        return write_site(folder / "my site", 42, VALUES, folder / "booklet.pdf").parent
-
-
-@pytest.fixture(scope="module")
-def served(site):
-    """The site's address, below the root as on GitHub Pages."""
-    handler = partial(QuietHandler, directory=site.parent)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/my%20site"
-        server.shutdown()
-
-
-@pytest.fixture
-def page(browser, site, served):
-    """A page that fails its test if its script throws, or if it asks for anything outside."""
-    page, faults = browser.new_page(), []
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("request", lambda x: x.url.startswith((served, site.as_uri())) or faults.append(x.url))
-    yield page
-    page.close()
-    assert not faults
-
-
-@pytest.fixture
-def visit(page, site):
-    def visit(path="index.html", **query):
-        page.goto(f"{site.as_uri()}/{path}?{urlencode(query)}")
-        expect(page.locator("[aria-busy=true]")).to_have_count(0)
-        return page
-
-    return visit
+WIDE = "tables/calibrated-equal-two-sided.html"
+PAGES = (
+    *("index.html", "paired.html", "rate.html", "plan.html"),
+    *("tables/index.html", "tables/make.html", WIDE),
+)
 
 
 def ask(page, queries):
-    return page.evaluate(ASK, [dict(zip(FIELDS, query, strict=False)) for query in queries])
+    return browsers.ask(page, [dict(zip(FIELDS, query, strict=False)) for query in queries])
 
 
 def seeded_queries(count):
@@ -114,36 +52,34 @@ def seeded_queries(count):
 def check(query, shown):
     result = tablegen.compare(*query)
     _, n_a, _, n_b, name, side, alpha = query
-    rule, value = RULES[name], result.to_dict()["value_text"]
+    rule, value, said = RULES[name], result.value_text, result.short_sentence
     assert f"{shown['verdict']}\n{shown.get('caveat', '')}".strip() == result.verdict, query
     if max(n_a, n_b) <= VALUES:
-        assert shown["sentence"] == result.sentence, query
-        assert shown["max-s"] == re.search(r"^max S +(.+?),", str(result), re.M)[1], query
-        if value and name != "taillard":
-            assert shown["value"] == value.split(" = ")[1], query
+        assert shown["sentence"] == said, query
+        if name != "taillard":
+            assert shown[MAX_S_LABEL] == from_log(result.log_max_s, 3), query
+        if value:
+            assert shown[value_label(rule)] == value.split(" = ")[1], query
     else:
-        assert shown["sentence"] == result.sentence.replace(f", {value})", ")"), query
-        assert "max-s" not in shown and f"up to {VALUES} runs" in shown["note"]
+        assert shown["sentence"] == said.replace(f", {value})", ")"), query
+        assert MAX_S_LABEL not in shown and (not value or "from disk" in shown["note"])
         if rule.has_pvalue:
-            low, high, above = re.fullmatch(
-                r"(?:(.+) < )?p ≤ (.+)|p > (.+)", shown["value"]
-            ).groups()
+            bracket = re.fullmatch(r"(?:(.+) < )?p ≤ (.+)|p > (.+)", shown["p-value"])
+            low, high, above = bracket.groups()
             assert float(low or above or 0) < result.pvalue * (1 + 1e-9), query
             assert result.pvalue <= float(high or 1) * (1 + 1e-9), query
     if rule.holds_level:
-        assert "size" not in shown
+        assert "True size" not in shown
     else:
         sizes, table_side = ((n_b, n_a), "greater") if side == "less" else ((n_a, n_b), side)
         regions = tablegen.critical_values(name, *sizes, alpha, table_side).regions()
-        assert shown["size"] == size_text(regions, *sizes), query
+        assert shown["True size"] == size_text(regions, *sizes), query
         assert "significan" not in (shown["answer"] + shown["region"] + shown["sentence"]).lower()
 
 
-@pytest.mark.parametrize("half", [0, 1], ids=["file", "server"])
-def test_seeded_queries_agree_with_compare(page, site, served, half):
+def test_seeded_queries_agree_with_compare(visit):
+    page, queries = visit(), list(seeded_queries(220))
     page.set_viewport_size({"width": 320, "height": 100})  # less to paint between queries
-    page.goto(f"{(site.as_uri(), served)[half]}/index.html")
-    queries = list(seeded_queries(330))[half::2]
     for query, shown in zip(queries, ask(page, queries), strict=True):
         check(query, shown)
 
@@ -181,27 +117,89 @@ def test_the_picture_is_the_region_even_with_holes_or_without_symmetry(visit):
         assert (drawn(page, n_a, n_b) == expected).all()
 
 
-def test_a_click_on_the_marked_point_gives_the_counts_that_it_marks(visit):
-    box = visit(a=3, n_a=20, b=6, n_b=7).locator("circle").bounding_box()
+def middle(locator):
+    locator.scroll_into_view_if_needed()
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def test_a_click_on_the_picture_looks_that_outcome_up_and_back_undoes_it(visit):
+    point = middle(visit(a=3, n_a=20, b=6, n_b=7).locator("circle"))
     page = visit(a=0, n_a=20, b=0, n_b=7)
-    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    page.mouse.click(*point)
     expect(page.locator("#key-seen")).to_have_text("3/20 against 6/7")
+    page.go_back()
+    expect(page.locator("#key-seen")).to_have_text("0/20 against 0/7")
+
+
+def test_a_tap_on_the_picture_asks_first(chromium, site):
+    phone = {"viewport": {"width": 360, "height": 640}, "has_touch": True}
+    with chromium_page(chromium, [site.as_uri()], **phone) as page:
+        page.goto(f"{site.as_uri()}/index.html")
+        done(page)
+        page.touchscreen.tap(*middle(page.locator("svg")))
+        expect(page.locator("#tapped")).to_contain_text("4/10 against 4/10: Not significant")
+        assert page.input_value("#a") == "9"
+        page.tap("#go")
+        expect(page.locator("#a")).to_have_value("4")
+        expect(page.locator("#a")).to_be_in_viewport()
+        page.go_back()
+        expect(page.locator("#key-seen")).to_have_text("9/10 against 4/10")
 
 
 def test_the_keyboard_alone_makes_a_link_that_gives_the_same_answer(visit):
     page = visit()
-    expect(page.locator("#value")).to_have_text("0.0228")
     for _ in page.locator("header a").all():
         page.keyboard.press("Tab")
-    for keys in ("2", "12", "9", "11", "Bosch", "A <", "1%"):
+    for keys in ("2", "12", "9", "11", "Bosch", "A <", "0.01"):
         page.keyboard.press("Tab")
         page.keyboard.type(keys)
     query = ("2", "12", "9", "11", "boschloo", "less", "0.01")
-    expect(page.locator("#sentence")).to_have_text(tablegen.compare(*query).sentence)
+    check((2, 12, 9, 11, *query[4:]), shown := done(page))
     assert dict(parse_qsl(urlsplit(page.url).query)) == dict(zip(FIELDS, query, strict=True))
-    expect(page.locator("#link")).to_have_text(page.url)
+    assert shown["link"] == page.url
     page.reload()
-    expect(page.locator("#sentence")).to_have_text(tablegen.compare(*query).sentence)
+    assert done(page) == shown
+
+
+def test_typing_replaces_the_example_and_a_whole_rate_fills_both_fields(visit):
+    page = visit()
+    page.click("#a")
+    page.keyboard.type("9")
+    assert page.input_value("#a") == "9"
+    page.click("#b")
+    page.keyboard.type("3/12")
+    page.keyboard.press("Tab")
+    assert done(page)["key-seen"] == "9/10 against 3/12" and page.input_value("#b") == "3"
+
+
+def test_percentages_are_read_as_the_command_reads_them(visit):
+    draw = random.Random(3)
+    typed = [("90%", 10), ("33%", 1000), ("33%", 150), ("101%", 5), ("0%", 7), ("100%", 333)]
+    for _ in range(60):
+        n, places = draw.randint(1, 400), draw.randint(0, 2)
+        share = draw.choice([draw.random(), draw.randint(0, n) / n])
+        typed.append((f"{100 * share:.{places}f}%", n))
+    for (text, n), shown in zip(typed, ask(visit(), typed), strict=True):
+        try:
+            k, _ = parse_rate(f"{text}/{n}")
+        except tablegen.InputError:
+            assert shown["a-fault"] and "command" not in shown
+        else:
+            assert shown["command"] == f"tablegen compare {k}/{n} 4/10"
+
+
+@pytest.mark.parametrize("alpha", ["1e-3", "0.1%", ".0010"])
+def test_a_level_may_be_written_in_any_way(visit, alpha):
+    assert "at the 0.1% level" in visit(alpha=alpha).inner_text("#verdict")
+
+
+def test_copy_says_what_it_did_without_a_clipboard(visit):
+    page = visit()
+    page.evaluate("navigator.clipboard.writeText = null; document.execCommand = () => false")
+    page.click("[data-copy=sentence]")
+    expect(page.locator("[data-copy=sentence]")).to_contain_text("Selected")
+    assert page.evaluate("String(getSelection())") == page.inner_text("#sentence")
 
 
 @pytest.mark.parametrize(
@@ -209,12 +207,15 @@ def test_the_keyboard_alone_makes_a_link_that_gives_the_same_answer(visit):
     [
         ({"n_a": 23}, "9/23 4/10"),
         ({"n_b": 16, "rule": "optimal", "alternative": "less"}, "--rule optimal --alternative"),
-        ({"alpha": "2.5%"}, "--alpha 0.025"),
+        ({"alpha": "2.5%"}, "--alpha 2.5%"),
     ],
 )
-def test_beyond_the_range_it_gives_a_command_that_runs(visit, run, change, words):
+def test_past_the_stored_answers_a_page_from_disk_gives_a_command_that_runs(
+    visit, run, change, words
+):
     page = visit(**{"a": 9, "n_a": 10, "b": 4, "n_b": 10} | change)
-    expect(page.locator("#verdict")).to_have_text("Beyond these tables.")
+    expect(page.locator("#verdict")).to_have_text("This page cannot compute that.")
+    expect(page.locator("#install code")).to_be_visible()
     expect(page.locator("#region")).to_be_hidden()
     command = page.inner_text("#command")
     assert words in command and run(*shlex.split(command)[1:]).code == 0
@@ -224,69 +225,100 @@ def test_impossible_input_gets_a_message_beside_its_field_and_no_verdict(visit):
     cases = [
         ("a", "more successes than runs", (11, 10, 4, 10)),
         ("b", "negative", (9, 10, -4, 10)),
-        ("a", "whole number", (7.9, 10, 4, 10)),
-        ("n_a", "whole number", (9, "1.000", 4, 10)),
+        ("a", "Type a count", (7.9, 10, 4, 10)),
+        ("n_a", "Type a count", (9, "1.000", 4, 10)),
+        ("b", "number of successes", (9, 10, "", 10)),
         ("n_b", "at least one run", (9, 10, 0, 0)),
-        ("n_a", "at most 30 runs", (9, 31, 4, 10, "optimal")),
+        ("n_a", "limit is 30 runs", (9, 31, 4, 10, "optimal")),
         ("alternative", "two-sided only", (9, 10, 4, 10, "chi2", "less")),
     ]
     page = visit()
     for field, words, query in cases:
         (shown,) = ask(page, [query])
         assert [key for key in shown if key.endswith("-fault")] == [f"{field}-fault"]
-        assert words in shown[f"{field}-fault"] and shown["verdict"] == "No verdict yet."
-        assert not {"value", "region", "sentence", "command"} & set(shown)
+        assert words in shown[f"{field}-fault"] and shown["verdict"] == "No answer yet."
+        assert not {"p-value", "region", "sentence", "command"} & set(shown)
         expect(page.locator(f"#{field}")).to_have_attribute("aria-invalid", "true")
 
 
 def test_half_an_address_is_not_filled_with_the_example(visit):
-    expect(visit(a=3, n_a=5).locator("#verdict")).to_have_text("No verdict yet.")
+    expect(visit(a=3, n_a=5).locator("#verdict")).to_have_text("No answer yet.")
 
 
 @pytest.mark.parametrize("text", ['"><b id=marked>$(date)</b>', "constructor"])
 def test_the_address_stays_text(visit, text):
-    for path, fields in (("index.html", FIELDS), ("rate.html", ("k", "n", "level"))):
+    for path, fields in (
+        ("index.html", (*FIELDS, "margin")),
+        ("rate.html", ("k", "level")),
+        ("paired.html", ("wins_a", "pairs")),
+        ("plan.html", ("p_a",)),
+        ("tables/make.html", ("kind", "na", "layout")),
+    ):
         for field in fields:
             page = visit(path, **{field: text})
             assert page.input_value(f"#{field}") == text and page.inner_text(f"#{field}-fault")
             assert not page.locator("#marked").count() and not page.text_content("#command")
 
 
-def test_a_piece_that_fails_to_load_is_reported_and_tried_again(page, served):
-    page.route("**/regions/**", lambda route: route.abort(), times=1)
-    page.goto(f"{served}/index.html")
-    expect(page.locator("#caveat")).to_contain_text("did not load")
-    page.fill("#b", "3")
+def test_a_first_answer_is_small_and_starts_no_worker(page, server, site):
+    page.goto(f"{server.url}/index.html")
+    assert done(page)["p-value"] == "0.0228" and not page.workers
+    paths = [site.parent / unquote(urlsplit(path).path[1:]) for path in server.asked]
+    assert sum(path.stat().st_size for path in paths if path.exists()) < 200_000
+
+
+def test_a_piece_that_fails_to_load_is_reported_and_tried_again(page, server):
+    server.broken.add("regions")
+    page.goto(f"{server.url}/index.html")
+    assert "did not load" in done(page)["caveat"]
+    server.broken.clear()
+    page.click("#offer")
     expect(page.locator("#verdict")).to_contain_text("A is significantly better")
 
 
-def test_a_slow_answer_never_replaces_a_later_one(page, served):
-    held = []
-    page.route("**/regions/*/7.js*", lambda route: held.append(route))
-    page.goto(f"{served}/index.html")
-    page.fill("#n_b", "7")
-    page.fill("#n_b", "8")
-    expect(page.locator("#key-seen")).to_have_text("9/10 against 4/8")
-    held[0].continue_()
-    page.evaluate("load('regions/calibrated-two-sided/7').then(() => new Promise(setTimeout))")
-    assert page.inner_text("#key-seen") == "9/10 against 4/8"
+def test_a_slow_answer_leaves_nothing_stale_and_never_replaces_a_later_one(page, server):
+    released = server.hold("regions-fisher")
+    page.goto(f"{server.url}/index.html")
+    done(page)
+    page.select_option("#rule", "fisher")
+    shown = until(page, "[aria-busy=true]")
+    assert shown["verdict"] == "Loading…" and not {"sentence", "p-value", "link"} & set(shown)
+    page.select_option("#rule", "barnard")
+    shown = done(page)
+    released.set()
+    page.evaluate("load('regions-fisher-two-sided', 10).then(() => new Promise(setTimeout))")
+    assert done(page) == shown and "Barnard" in shown["sentence"]
 
 
 def test_one_rate_agrees_with_rate(visit):
     page, draw = visit("rate.html"), random.Random(1)
-    for n in draw.choices(range(1, 43), k=20):
-        k, level = draw.randint(0, n), draw.choice(["1sigma", "0.9", "0.95", "0.99"])
-        (shown,) = page.evaluate(ASK, [{"k": k, "n": n, "level": level}])
-        rows = tablegen.rate(k, n, level=level).tables()[0].blocks[0].rows
-        assert f"from {rows[0][1]} to {rows[0][2]}." in shown["verdict"]
+    cases = [(draw.randint(0, n), n) for n in draw.choices(range(1, 43), k=12)]
+    for k, n in [*cases, (1, 42)]:
+        level = "0.99" if k == 1 else draw.choice(["1sigma", "0.9", "0.95"])
+        (shown,) = browsers.ask(page, [{"k": k, "n": n, "level": level}])
+        (table,) = tablegen.rate(k, n, level=level).tables()
+        rows = [[plain(cell) for cell in row] for row in table.blocks[0].rows]
+        seen = plain(table.title).removeprefix("The rate ")
+        assert shown["verdict"] == f"{seen}, with limits from {rows[0][1]} to {rows[0][2]}."
         for method, row in zip(METHODS, rows, strict=True):
-            assert page.locator(f"[data-method={method}] td").all_inner_texts() == list(row[1:])
-    (shown,) = page.evaluate(ASK, [{"k": 3, "n": 500, "level": "0.9"}])
-    assert shown["command"] == "tablegen rate 3/500 --level 0.9" and "intervals" not in shown
+            assert page.locator(f"[data-method={method}] td").all_inner_texts() == row[1:]
 
 
-def test_every_link_resolves_and_every_download_is_linked(page, site, served):
-    links = set()
+def test_downloads_work_from_disk(visit, site):
+    page = visit("tables/t.html")
+    for name, text in {
+        "CSV": (site / "tables/t.csv").read_text("utf-8"),
+        "Markdown": (site / "tables/t.md").read_text("utf-8"),
+        "LaTeX fragment": (site / "tables/t.tex").read_text("utf-8"),
+        "LaTeX document": tablegen.t_table().to_latex(standalone=True),
+    }.items():
+        with page.expect_download() as saved:
+            page.get_by_text(name, exact=True).click()
+        assert saved.value.path().read_text("utf-8") == text
+
+
+def test_every_link_resolves_and_every_download_is_linked(page, site, server):
+    served, links = server.url, set()
     for path in site.rglob("*.html"):
         page.goto(f"{served}/{path.relative_to(site).as_posix()}")
         links.update(page.evaluate("[...document.querySelectorAll('[href]')].map((x) => x.href)"))
@@ -308,6 +340,11 @@ def test_it_fits_a_phone_and_follows_dark_mode(page, visit, path):
             for colour in page.locator("body").evaluate(f"(body) => {colours}")
         )
         assert (ink - paper if scheme == "dark" else paper - ink) > 500
+    # Links within a sentence are exempt, and a tick is touched by its label.
+    small = """(targets) => targets.filter((x) => x.checkVisibility() && !x.matches("p > a"))
+      .map((x) => [x.outerHTML, (x.closest("label") ?? x).getBoundingClientRect()])
+      .filter(([, box]) => Math.min(box.width, box.height) < 43).map(([html]) => html)"""
+    assert page.locator("a, button, input, select, summary").evaluate_all(small) == []
 
 
 def test_the_planning_table_keeps_its_columns_apart(visit):
@@ -325,7 +362,18 @@ def test_the_planning_table_keeps_its_columns_apart(visit):
 
 def test_a_table_that_scrolls_on_a_phone_keeps_its_names_in_view(page, visit):
     page.set_viewport_size({"width": 320, "height": 600})
-    block = visit("tables/taillard-two-sided-0.05.html").locator(".block").last
-    assert block.evaluate("(block) => (block.scrollLeft = 200, block.scrollLeft)") > 50
-    for name in ("caption", "tbody th"):
-        assert block.locator(name).first.bounding_box()["x"] >= 0
+    block = visit(WIDE).locator(".block").last
+    block.scroll_into_view_if_needed()
+    assert "sideways" in block.evaluate("(x) => getComputedStyle(x, '::before').content")
+    assert min(block.evaluate("(x) => (x.scrollTo(200, 200), [x.scrollLeft, x.scrollTop])")) > 50
+    corner = block.bounding_box()
+    assert block.locator("tbody th").last.bounding_box()["x"] >= corner["x"]
+    assert block.locator("thead").bounding_box()["y"] >= corner["y"] - 1
+
+
+@pytest.mark.parametrize("path", [WIDE, "tables/taillard-two-sided-0.05.html"])
+def test_every_printed_page_names_its_table(visit, program, path):
+    pdf = visit(path).pdf(prefer_css_page_size=True)
+    text = subprocess.run([program("pdftotext"), "-", "-"], input=pdf, capture_output=True).stdout
+    pages = text.decode().split("\f")[:-1]
+    assert len(pages) > 1 and all("two-sided" in page for page in pages)

@@ -15,7 +15,7 @@ from tablegen.one_rate.summary import MOST_TRIALS_FOR_COVERAGE, Decision, Interv
 from tablegen.tables.model import Block, Math, Table, Text
 from tablegen.tables.prose import prose
 
-_TINY = 1e-4  # below this, leading zeros are harder to count than an exponent is to read
+TINY = 1e-4  # below this, leading zeros are harder to count than an exponent is to read
 
 
 def decimals(summary: Summary) -> int:
@@ -36,7 +36,7 @@ def rate_table(summary: Summary) -> Table:
     header = ("Method", "Lower", "Upper", "Least coverage")
     rows = tuple(_interval_row(summary, interval) for interval in summary.intervals.values())
     return Table(
-        title=(f"The rate {summary.k}/{summary.n} = ", _number(summary, summary.estimate)),
+        title=(f"The rate {summary.k}/{summary.n} = ", number_text(summary, summary.estimate)),
         caption=_verdict(summary, summary.decision) if summary.decision else "",
         blocks=(
             Block(header, rows, f"{kind} at {level}, rounded outwards", align="lllr"),
@@ -67,7 +67,10 @@ def _interval_row(summary: Summary, interval: Interval) -> tuple[Text, ...]:
         least = coverage_text(interval.least_coverage, recipe.level)
     else:
         least = f"{recipe.level.percent} or more" if recipe.method.holds_level else "not assured"
-    lower, upper = _limit(summary, interval.lower, DOWN), _limit(summary, interval.upper, UP)
+    lower, upper = (
+        limit_text(summary, interval.lower, DOWN),
+        limit_text(summary, interval.upper, UP),
+    )
     return recipe.label, lower, upper, least
 
 
@@ -82,7 +85,7 @@ def _errors(summary: Summary) -> Block:
         ("Posterior mean", posterior.mean),
         ("Posterior deviation", posterior.deviation),
     )
-    rows = tuple((name, _number(summary, value)) for name, value in values)
+    rows = tuple((name, number_text(summary, value)) for name, value in values)
     return Block(("Quantity", "Value"), rows, f"Errors, with the {prior.name} prior", align="ll")
 
 
@@ -95,20 +98,20 @@ def _why_the_error_fails(summary: Summary) -> Text:
         f" = {k // n} for the true rate, at which ",
         K,
         " cannot vary. Yet a rate of ",
-        _number(summary, even_odds),
+        number_text(summary, even_odds),
         f" gives {k}/{n} half the time. Quote an interval instead.",
     )
 
 
-def _limit(summary: Summary, limit: float, way: int) -> Text:
-    if 0 < limit < _TINY:
+def limit_text(summary: Summary, limit: float, way: int) -> Text:
+    if 0 < limit < TINY:
         digits = _digits(summary, limit)
         return _scientific(significant(np.array([limit]), digits, way)[0], digits)
     return fixed(np.array([limit]), decimals(summary), way)[0]
 
 
-def _number(summary: Summary, value: float) -> Text:
-    if 0 < value < _TINY:
+def number_text(summary: Summary, value: float) -> Text:
+    if 0 < value < TINY:
         return _scientific(value, _digits(summary, value))
     return f"{value:.{0 if value in (0, 1) else decimals(summary)}f}"
 

@@ -1,4 +1,4 @@
-"""The look-up site: a static folder whose script only looks up and draws."""
+"""The site: a static folder of stored answers, which runs this package for any others."""
 
 from tablegen.publish.site.build import write_site
 

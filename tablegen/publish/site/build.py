@@ -1,16 +1,18 @@
 """The site, put together."""
 
 import hashlib
-import json
 import shutil
 from itertools import chain
 from pathlib import Path
 
 from tablegen.basics.errors import InputError
-from tablegen.basics.files import PathLike, make_folder, opened_input, write_file
+from tablegen.basics.files import PathLike, opened_input, write_file
 from tablegen.basics.inputs import Number, whole_number
 from tablegen.publish.folder import staged
 from tablegen.publish.site import one_rate, pages, shelves, two_rates
+from tablegen.publish.site.runtime import write_runtime
+from tablegen.publish.site.store import write_store
+from tablegen.publish.site.wheel import WHEEL, wheel
 from tablegen.publish.standard import save_items
 
 # The data grow as the cube of the first and the fourth power of the second.
@@ -19,7 +21,12 @@ MOST_VALUES = 60
 
 
 def write_site(
-    folder: PathLike, verdicts: Number = 100, values: Number = 30, booklet: PathLike | None = None
+    folder: PathLike,
+    verdicts: Number = 100,
+    values: Number = 30,
+    booklet: PathLike | None = None,
+    *,
+    runtime: bool = True,
 ) -> Path:
     """Write the look-up site, and return the path of its first page.
 
@@ -28,11 +35,29 @@ def write_site(
     folder : path
         Files of an earlier build are replaced. No other file is changed.
     verdicts : int
-        The most runs a side for verdicts, and for the intervals of one rate.
+        The most runs a side for stored verdicts, and for the intervals of one rate.
     values : int
-        The most runs a side for p-values and max S. They never reach further than `verdicts`.
+        The most runs a side for stored p-values and max S. They reach no further than `verdicts`.
     booklet : path, optional
         A PDF to offer beside the tables.
+    runtime : bool
+        Add Python for the browser, to compute what is not stored. It is fetched once, by npm and
+        pip. If that fails, a warning is logged and the site is built without it.
+
+    Returns
+    -------
+    pathlib.Path
+        Its index.html.
+
+    Raises
+    ------
+    InputError
+        If a size is past its limit, or the site would replace a file that it did not write.
+
+    Examples
+    --------
+    >>> write_site("public", verdicts=50).name  # doctest: +SKIP
+    'index.html'
     """
     most = whole_number(verdicts, "verdicts", least=1, most=MOST_VERDICTS)
     most_values = min(most, whole_number(values, "values", least=1, most=MOST_VALUES))
@@ -41,26 +66,33 @@ def write_site(
 
     offers = two_rates.offers(most, most_values)
     with staged(folder, "site", ["index.html"]) as stage:
-        # The digest goes into each address, so that no cache mixes the pieces of two builds.
-        digest = hashlib.sha256()
-        for name, content in chain(two_rates.pieces(offers), one_rate.pieces(most)):
-            # A script, because a page opened from a file may not fetch JSON.
-            script = f'piece("{name}",{json.dumps(content, separators=(",", ":"))});\n'
-            digest.update(script.encode())
-            path = stage / "data" / f"{name}.js"
-            make_folder(path.parent)
-            write_file(path, script)
-        for path in sorted(pages.STATIC.iterdir()):
-            digest.update(path.read_bytes())
+        write_file(stage / WHEEL, [package := wheel()])
+        for path in pages.STATIC.iterdir():
             shutil.copyfile(path, stage / path.name)
-
         library = shelves.shelves(most)
-        save_items(stage / "tables", [item for shelf in library for item in shelf.items])
+        items = [item for shelf in library for item in shelf.items]
+        save_items(stage / "tables", items)
         if booklet is not None:
             with opened_input(booklet) as stream:
                 write_file(stage / "tables" / "booklet.pdf", stream)
-        version = digest.hexdigest()[:10]
-        for name, page in pages.pages(offers, most, library, booklet is not None, version):
+
+        files = dict(shelves.stored_files(stage / "tables", items))
+        pieces = chain(
+            two_rates.pieces(offers),
+            one_rate.pieces(most),
+            (("files", key, text) for key, text in enumerate(files.values())),
+        )
+        site = pages.Site(
+            offers=offers,
+            shelves=library,
+            first_keys=write_store(stage / "data", pieces),
+            file_keys={name: key for key, name in enumerate(files)},
+            runtime=write_runtime(stage) if runtime else None,
+            booklet=booklet is not None,
+            # It goes into each address, so that no cache mixes the files of two builds.
+            version=hashlib.sha256(package + b"%d %d" % (most, most_values)).hexdigest()[:10],
+        )
+        for name, page in pages.pages(site):
             write_file(stage / name, page)
         # Without it, GitHub Pages runs the folder through Jekyll.
         write_file(stage / ".nojekyll", "")

@@ -25,7 +25,10 @@ class Pin:
     sha256: str
 
 
-PYODIDE = Pin("pyodide", "314.0.8", "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb")
+PYODIDE = Pin(
+    "pyodide", "314.0.8", "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb"
+)
+HIGHS = Pin("highs", "1.15.4", "a4a0b519778019c0ac31a66358348e4361afc5576576cad782e606633281def1")
 WHEELS = (
     Pin("numpy", "2.6.0", "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc"),
     Pin("mpmath", "1.4.1", "dc4f0ea2304480d4a9a48a94c1020571558ade522b44a6912efac63a586e140f"),
@@ -36,11 +39,13 @@ WHEELS = (
 # markupsafe has no wheel for the browser, but each of its wheels also holds it in plain Python.
 _PLATFORMS = ("pyemscripten_2026_0_wasm32", "manylinux_2_28_x86_64")
 _PYTHON = "3.14"
-# Some servers do not know .mjs for a script, and a browser then refuses it.
-_PYODIDE_FILES = {
-    "pyodide.mjs": "pyodide.js",
-    "pyodide.asm.mjs": "pyodide.asm.js",
-    **{name: name for name in ("pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json")},
+# What is taken from each package of npm, and the folder that it goes to.
+_FROM_NPM = {
+    PYODIDE: (
+        "python",
+        "pyodide.mjs pyodide.asm.mjs pyodide.asm.wasm python_stdlib.zip pyodide-lock.json",
+    ),
+    HIGHS: ("solver", "build/highs.mjs build/highs.wasm LICENSE"),
 }
 _UNUSED = (".pyi", ".h", ".a", ".c", "linux-gnu.so")
 _MOST_SECONDS = 300
@@ -48,29 +53,33 @@ _MOST_SECONDS = 300
 _NOTICE = f"""\
 Pyodide {PYODIDE.version} is under the Mozilla Public License 2.0; its source is at
 https://github.com/pyodide/pyodide. It holds CPython, under the Python Software Foundation License.
-packages.zip holds {", ".join(f"{pin.name} {pin.version}" for pin in WHEELS)},
-each with its licence.
+python/packages.zip holds {", ".join(f"{pin.name} {pin.version}" for pin in WHEELS)},
+each with its licence. solver/ holds HiGHS, from highs-js {HIGHS.version}, under the MIT License.
 """
 
 
 def write_runtime(site: Path) -> dict[str, object] | None:
     """Add the runtime to a site, and give its folder and size. None if it cannot be fetched."""
     try:
-        archive, *wheels = map(_fetched, (PYODIDE, *WHEELS))
+        fetched = {pin: _fetched(pin) for pin in (*_FROM_NPM, *WHEELS)}
     except InputError as error:
         logging.getLogger("tablegen").warning(
             f"{error} The site will give its stored answers only, and say so."
         )
         return None
     # Named by its content, so that no cache mixes two runtimes.
-    name = f"runtime/{hashlib.sha256(repr((PYODIDE, WHEELS)).encode()).hexdigest()[:10]}"
-    folder = make_folder(site / name)
-    with tarfile.open(archive) as package:
-        for member, file in _PYODIDE_FILES.items():
-            write_file(folder / file, package.extractfile(f"package/{member}") or ())
-    write_file(folder / "packages.zip", [zipped(_needed(wheels))])
-    write_file(folder / "NOTICE.txt", _NOTICE)
-    return {"folder": name, "bytes": sum(path.stat().st_size for path in folder.iterdir())}
+    name = f"runtime/{hashlib.sha256(repr(list(fetched)).encode()).hexdigest()[:10]}"
+    for pin, (subfolder, members) in _FROM_NPM.items():
+        with tarfile.open(fetched[pin]) as package:
+            for member in members.split():
+                # Some servers do not know .mjs for a script, and a browser then refuses it.
+                file = Path(member).name.replace(".mjs", ".js")
+                content = package.extractfile(f"package/{member}") or ()
+                write_file(make_folder(site / name / subfolder) / file, content)
+    python = site / name / "python"
+    write_file(python / "packages.zip", [zipped(_needed([fetched[pin] for pin in WHEELS]))])
+    write_file(site / name / "NOTICE.txt", _NOTICE)
+    return {"folder": name, "bytes": sum(path.stat().st_size for path in python.iterdir())}
 
 
 def _needed(wheels: list[Path]) -> Iterator[tuple[str, bytes]]:
@@ -103,7 +112,7 @@ def _matches(path: Path, pin: Pin) -> bool:
 
 
 def _download(pin: Pin, folder: str) -> None:
-    if pin is not PYODIDE:
+    if pin in WHEELS:
         command = [
             *(sys.executable, "-m", "pip", "download", f"{pin.name}=={pin.version}", "--no-deps"),
             *("--only-binary=:all:", f"--python-version={_PYTHON}", "--retries=1"),

@@ -1,10 +1,14 @@
 """The tables that the site offers to read and to download, in groups."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 import tablegen
 from tablegen.basics.sides import TableSide, side_name
-from tablegen.publish.standard import SIDES, Item, critical_items, standard_items
+from tablegen.publish.site.words import DOWNLOADS, title
+from tablegen.publish.standard import SIDES, Item, critical_items, lead_items, standard_items
+from tablegen.publish.stopping import stopping_items
 from tablegen.two_rates.rules import RULES
 
 _MOST_EQUAL = 50
@@ -26,14 +30,16 @@ def shelves(most: int) -> list[Shelf]:
     def named(*starts: str) -> list[Item]:
         return [item for item in standard if item.stem.startswith(starts)]
 
-    others = [
-        item
-        for name, rule in RULES.items()
-        if not named(f"{name}-")
-        for item in critical_items(
-            name, n_a, n_b, 0.05, [side for side in SIDES if side in rule.alternatives]
-        )
-    ]
+    def others(holds_level: bool) -> list[Item]:
+        return [
+            replace(item, about=f"{title(rule)}: {item.about}")
+            for name, rule in RULES.items()
+            if rule.holds_level == holds_level and not named(f"{name}-")
+            for item in critical_items(
+                name, n_a, n_b, 0.05, [side for side in SIDES if side in rule.alternatives]
+            )
+        ]
+
     runs = tablegen.runs_table()
     return [
         Shelf(
@@ -43,8 +49,11 @@ def shelves(most: int) -> list[Shelf]:
         ),
         Shelf(
             "Two rates: equal numbers of runs",
-            f"The same test, for up to {min(most, _MOST_EQUAL)} runs each.",
-            [_equal(min(most, _MOST_EQUAL), side) for side in SIDES],
+            "The same test: on one page, by the lead of A over B, or else by A's successes.",
+            [
+                *lead_items(0.05, min(most, 100)),
+                *(_equal(min(most, _MOST_EQUAL), side) for side in SIDES),
+            ],
         ),
         Shelf(
             "Two rates: Taillard's published rule",
@@ -52,7 +61,12 @@ def shelves(most: int) -> list[Shelf]:
             f"each row shows that size. {sizes}",
             named("taillard-", "max-s"),
         ),
-        Shelf("Two rates: other rules", sizes, others),
+        Shelf("Two rates: other rules that hold their level", sizes, others(True)),
+        Shelf(
+            "Two rates: rules that do not hold their level",
+            f"For checking work that uses them. Each row shows its true size. {sizes}",
+            others(False),
+        ),
         Shelf(
             "Paired runs, and planning",
             "For two methods run on the same cases, and for an experiment yet to be run.",
@@ -60,6 +74,11 @@ def shelves(most: int) -> list[Shelf]:
                 *named("mcnemar"),
                 Item("runs", "Runs needed for 80% power, two-sided, 5%", runs),
             ],
+        ),
+        Shelf(
+            "Stopping early",
+            "To read after every run: stop, go on or give up. Choose one before the first run.",
+            list(stopping_items()),
         ),
         Shelf("One rate", "Limits for the rate behind a count.", named("efficiency-")),
         Shelf(
@@ -74,11 +93,22 @@ def shelves(most: int) -> list[Shelf]:
     ]
 
 
+def stored_files(folder: Path, items: list[Item]) -> Iterator[tuple[str, str]]:
+    """The name and text of each download that a page must save by script."""
+    for item in items:
+        for kind in DOWNLOADS:
+            name = item.stem + kind.ending
+            if kind.format in item.formats and kind.standalone:
+                yield name, item.result.to_latex(standalone=True)
+            elif kind.format in item.formats and kind.format != "csv":
+                yield name, (folder / name).read_text("utf-8")
+
+
 def _equal(most: int, side: TableSide) -> Item:
     sizes = range(1, most + 1)
     return Item(
         f"calibrated-equal-{side_name(side)}",
-        f"`calibrated`, {side_name(side)}, 5% and 1%",
+        f"`calibrated`, {side_name(side)}, 5% and 1%, equal sizes to {most}",
         tablegen.critical_values("calibrated", sizes, sizes, (0.05, 0.01), side, equal=True),
         options={"size": True},
     )

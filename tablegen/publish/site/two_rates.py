@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
-from itertools import groupby
 from math import log
 from typing import Any
 
@@ -19,6 +18,7 @@ from tablegen.basics.digits import from_log, rate_text, value_text
 from tablegen.basics.inputs import decimal_text, parse_alphas
 from tablegen.basics.sides import TABLE_SIDES, TableSide
 from tablegen.basics.work import in_threads, thread_count, with_progress
+from tablegen.publish.site.store import Piece
 from tablegen.two_rates.outcomes import Outcome, as_cells, leads
 from tablegen.two_rates.regions import Regions
 from tablegen.two_rates.results.verdict import SEEN, Verdict
@@ -27,10 +27,9 @@ from tablegen.two_rates.rule import Rule
 from tablegen.two_rates.rules import RULES
 
 Pair = tuple[int, int]
-Piece = tuple[str, Any]  # a name, and content for JSON
 
 LEVELS = parse_alphas("0.1,0.05,0.01,0.001")
-BAND = 10  # sizes n_b in one piece of values
+PAIR_BASE = 100  # the key of a pair of sizes is n_a times this, plus n_b
 
 # Past these sizes the two slow rules would take longer than all the others together.
 _REACH = {"csm": 30, "optimal": 15}
@@ -54,13 +53,13 @@ def offers(verdicts: int, values: int) -> list[Offer]:
 
 
 def pieces(offered: list[Offer]) -> Iterator[Piece]:
+    rules = [offer.rule for offer in offered]
+    yield "words", 0, {x.name: {side: _words(x, side) for side in x.alternatives} for x in rules}
     for n in range(1, max(offer.verdicts for offer in offered) + 1):
-        yield f"percent/{n}", [rate_text(k, n) for k in range(n + 1)]
+        yield "words", n, [rate_text(k, n) for k in range(n + 1)]
     for offer in with_progress(offered, len(offered), "Look-up"):
-        rule = offer.rule
-        yield f"words/{rule.name}", {side: _words(rule, side) for side in rule.alternatives}
         for side in TABLE_SIDES:
-            if side in rule.alternatives:
+            if side in offer.rule.alternatives:
                 yield from _region_pieces(offer, side)
                 yield from _value_pieces(offer, side)
 
@@ -89,15 +88,17 @@ def _region_pieces(offer: Offer, side: TableSide) -> Iterator[Piece]:
     """A piece for each n_a: by level, a list of regions from n_b = n_a up."""
     sizes = range(1, offer.verdicts + 1)
     table = tablegen.critical_values(offer.rule.name, sizes, sizes, LEVELS, side)
-    levels = {decimal_text(alpha): _encoded(table.regions(alpha)) for alpha in LEVELS}
+    levels = {decimal_text(alpha): _blocks(table.regions(alpha)) for alpha in LEVELS}
     for n_a in sizes:
         content = {level: next(blocks) for level, blocks in levels.items()}
-        yield f"regions/{offer.rule.name}-{side}/{n_a}", content
+        yield f"regions-{offer.rule.name}-{side}", n_a, content
 
 
-def _encoded(regions: Regions) -> Iterator[list[dict[str, Any]]]:
+def _blocks(regions: Regions) -> Iterator[list[dict[str, Any]]]:
     sizes = {} if regions.rule.holds_level else _size_texts(regions)
-    return (_block(regions, n_a, sizes) for n_a in regions.n_a)
+    for n_a in regions.n_a:
+        block = enumerate(encoded(regions, n_a), n_a)
+        yield [region | ({"size": sizes[n_a, n_b]} if sizes else {}) for n_b, region in block]
 
 
 def _size_texts(regions: Regions) -> dict[Pair, str]:
@@ -121,8 +122,10 @@ def _size_texts(regions: Regions) -> dict[Pair, str]:
     return dict(zip(rising, texts(rising), strict=True))
 
 
-def _block(regions: Regions, n_a: int, sizes: dict[Pair, str]) -> list[dict[str, Any]]:
-    sizes_b, rows = (part[n_a - 1 :] for part in regions.block(n_a))
+def encoded(regions: Regions, n_a: int) -> list[dict[str, Any]]:
+    """The regions from n_b = n_a up, as `winnerBy` in compare.js reads them."""
+    sizes_b, rows = regions.block(n_a)
+    sizes_b, rows = sizes_b[sizes_b >= n_a], rows[sizes_b >= n_a]
     # The rise of b_max from each a to the next, starting at −1: a digit, or a number in brackets.
     rises, places = np.unique(np.diff(rows, prepend=-1).ravel(), return_inverse=True)
     codes = np.array([str(rise) if 0 <= rise <= 9 else f"({rise})" for rise in rises], object)
@@ -131,21 +134,17 @@ def _block(regions: Regions, n_a: int, sizes: dict[Pair, str]) -> list[dict[str,
         region: dict[str, Any] = {"rises": "".join(row)}
         if also := regions.also_b(n_a, n_b):
             region["also"] = [(int(a), int(b)) for a, b in also]
-        if sizes:
-            region["size"] = sizes[n_a, n_b]
         found.append(region)
     return found
 
 
 def _value_pieces(offer: Offer, side: str) -> Iterator[Piece]:
-    """A piece for each n_a and band of n_b: the values, by n_b."""
+    """A piece for each pair of sizes."""
     rule, most = offer.rule, offer.values
     pairs = [(n_a, n_b) for n_a in range(1, most + 1) for n_b in range(n_a, most + 1)]
     found = in_threads(lambda pair: _values(rule, side, *pair), pairs, thread_count(None), "Values")
-    for (n_a, band), group in groupby(
-        zip(pairs, found, strict=True), lambda item: (item[0][0], item[0][1] // BAND)
-    ):
-        yield f"values/{rule.name}-{side}/{n_a}-{band}", {pair[1]: each for pair, each in group}
+    for (n_a, n_b), values in zip(pairs, found, strict=True):
+        yield f"values-{rule.name}-{side}", n_a * PAIR_BASE + n_b, values
 
 
 def _values(rule: Rule, side: str, n_a: int, n_b: int) -> dict[str, Any]:

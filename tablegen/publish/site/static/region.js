@@ -13,11 +13,30 @@ function shape(name, attributes, text = "") {
 const upTo = (n) => [...Array(n + 1).keys()];
 
 function ticks(n) {
-  const step = [1, 2, 5, 10, 20, 50].find((each) => n / each <= 12);
+  const step = [1, 2, 5, 10, 20, 50, 100].find((each) => n / each <= 12);
   return upTo(n).filter((k) => k === n || (k % step === 0 && n - k >= 0.7 * step));
 }
 
-function drawRegion({ rule, side, outcome: [a, nA, b, nB] }, winner) {
+// Back restores the counts that were typed.
+function goTo(a, b) {
+  history.pushState(null, "", address());
+  [byId("a").value, byId("b").value] = [a, b];
+  form.dispatchEvent(new Event("input"));
+}
+
+// A finger may only be scrolling, and the fields are out of its sight. So it is asked first.
+function offerToGo(a, b, text) {
+  say("tapped", text);
+  byId("go").onclick = () => {
+    goTo(a, b);
+    form.scrollIntoView();
+  };
+}
+
+function drawRegion({ rule, side, outcome: [a, nA, b, nB] }, region) {
+  const winner = winnerBy(region, side);
+  const wins = rule.holdsLevel ? "significantly better" : "wins by the criterion";
+  const names = { A: `A ${wins}`, B: `B ${wins}`, none: rule.holdsLevel ? "Not significant" : "Neither wins" };
   const { left, bottom } = PLOT;
   const top = bottom - PLOT.side;
   const [width, height] = [PLOT.side / (nA + 1), PLOT.side / (nB + 1)];
@@ -53,17 +72,19 @@ function drawRegion({ rule, side, outcome: [a, nA, b, nB] }, winner) {
     shape("text", { transform: `translate(13 ${top + PLOT.side / 2}) rotate(-90)`, class: "axis" }, `Successes of B, out of ${nB}`),
   );
   svg.setAttribute("aria-label", `The rejection region for ${nA} runs of A and ${nB} of B, with ${a} against ${b} marked`);
+  let pointer;
+  svg.onpointerdown = (event) => (pointer = event.pointerType);
   svg.onclick = (event) => {
     const point = new DOMPoint(event.clientX, event.clientY).matrixTransform(svg.getScreenCTM().inverse());
     const [i, j] = [Math.floor((point.x - left) / width), Math.floor((bottom - point.y) / height)];
     if (i < 0 || i > nA || j < 0 || j > nB) return;
-    [byId("a").value, byId("b").value] = [i, j];
-    form.dispatchEvent(new Event("input"));
+    if (pointer === "mouse" && form.getBoundingClientRect().top >= 0) goTo(i, j);
+    else offerToGo(i, j, `${i}/${nA} against ${j}/${nB}: ${names[winner([i, nA, j, nB])]}.`);
   };
 
-  const wins = rule.holdsLevel ? "significantly better" : "wins by the criterion";
-  say("key-a", side === "less" ? "" : `A ${wins}`);
-  say("key-b", side === "greater" ? "" : `B ${wins}`);
-  say("key-none", rule.holdsLevel ? "Not significant" : "Neither wins");
+  say("tapped");
+  say("key-a", side === "less" ? "" : names.A);
+  say("key-b", side === "greater" ? "" : names.B);
+  say("key-none", names.none);
   say("key-seen", `${a}/${nA} against ${b}/${nB}`);
 }

@@ -48,7 +48,24 @@ function watchFetches() {
   };
 }
 
-async function startPython({ folder, wheel }) {
+// The model and the options are those of two_rates/highs.py.
+async function loadSolver(folder) {
+  const highs = await (await import(`${folder}highs.js`)).default();
+  return (problem) => {
+    const { model: data, options, start } = JSON.parse(problem);
+    return highs.withModel({ ...data, rowLower: data.rowUpper.map(() => -Infinity) }, (model) => {
+      model.options.set(options);
+      if (start) model.setSolution({ colValue: start });
+      const { modelStatus } = model.run();
+      const { colValue, rowDual } = model.getSolution();
+      return JSON.stringify([modelStatus === highs.constants.modelStatus.optimal, [...colValue], [...rowDual]]);
+    });
+  };
+}
+
+// Gives a function from a request to its answer.
+async function startPython({ runtime, wheel }) {
+  const folder = `${runtime}python/`;
   watchFetches();
   const archives = [`${folder}packages.zip`, wheel].map(async (address) => (await fetch(address)).arrayBuffer());
   const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all([
@@ -60,14 +77,19 @@ async function startPython({ folder, wheel }) {
   python.runPython("import sys; sys.path.insert(0, '/packages')");
   const { reply } = python.pyimport("tablegen.cli.in_browser");
   python.setInterruptBuffer(interrupts);
-  return reply;
+  return async (request) => {
+    const answer = JSON.parse(reply(request));
+    if (answer.missing !== "highs_js") return answer;
+    python.registerJsModule("highs_js", { solve: await loadSolver(`${runtime}solver/`) });
+    return JSON.parse(reply(request));
+  };
 }
 
-function run(reply, job) {
+async function run(reply, job) {
   ticket = job.ticket;
   nextLook = Date.now() + MILLISECONDS_BETWEEN_LOOKS;
   try {
-    postMessage({ id: job.id, answer: isCancelled() ? null : JSON.parse(reply(job.request)) });
+    postMessage({ id: job.id, answer: isCancelled() ? null : await reply(job.request) });
   } catch (error) {
     if (error.type !== "KeyboardInterrupt") throw error;
     postMessage({ id: job.id, answer: null });
@@ -76,17 +98,17 @@ function run(reply, job) {
   }
 }
 
-let started;
-onmessage = async ({ data }) => {
-  try {
-    if (data.folder) {
-      await (started = startPython(data));
-      postMessage({ ready: true });
-    } else {
-      run(await started, data);
-    }
-  } catch (error) {
+let answerTo;
+// One job at a time, even while one waits for a file.
+let queue = Promise.resolve();
+
+onmessage = ({ data }) => {
+  queue = queue.then(async () => {
+    if (!data.runtime) return run(answerTo, data);
+    answerTo = await startPython(data);
+    postMessage({ ready: true });
+  }).catch((error) => {
     console.error(error);
     postMessage({ failure: String(error.message).trim().split("\n").pop() });
-  }
+  });
 };
