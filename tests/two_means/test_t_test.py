@@ -14,7 +14,7 @@ X, Y = np.random.default_rng(0).normal([[1], [0]], [[1], [3]], (2, 12))
 
 def test_published_values(public):
     sleep, columns = public("r_sleep.csv"), {"value": "y", "group": "group"}
-    welch, one = tablegen.means(sleep, **columns), tablegen.means(sleep, value="y")
+    welch, one = tablegen.means(sleep, **columns), tablegen.means(pd.read_csv(sleep).y)
     batches = [
         rows.y.to_numpy() for _, rows in pd.read_csv(public("nist_gear.csv")).groupby("batch")
     ]
