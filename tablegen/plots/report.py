@@ -2,7 +2,6 @@
 
 import logging
 import textwrap
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
 import numpy as np
@@ -125,8 +124,7 @@ def _rates(study: Study) -> "Figure":
 def _forest(study: Study) -> "Figure":
     if study.is_single:
         raise InputError(f"One method has no differences to draw. Use {option('kind', 'rates')}.")
-    if study.is_summed:
-        study = replace(study, counts=study.by_problem)
+    study = study.unsummed
     found, methods = study.comparisons, [_short(name, 18) for name in study.counts.methods]
     tallies = found.tallies
     panels = _panels(study) if study.has_overall else [_Panel(None, np.arange(len(tallies)), 1)]

@@ -39,8 +39,13 @@ class Study:
 
     @property
     def is_summed(self) -> bool:
-        """Whether the table's one row adds up several problems."""
-        return self.counts.strata is not None and len(self.counts.strata.problems) > 1
+        """Whether the table's one row adds up problems. Matched runs are within them already."""
+        return self.counts.strata is not None and self.counts.matched is None
+
+    @cached_property
+    def unsummed(self) -> "Study":
+        """The same, with a row for each problem that was added up."""
+        return replace(self, counts=self.counts.strata) if self.counts.strata else self
 
     @property
     def has_overall(self) -> bool:
@@ -54,7 +59,7 @@ class Study:
 
     @property
     def by_problem(self) -> Counts:
-        return self.counts.strata or self.counts
+        return self.unsummed.counts if self.is_summed else self.counts
 
     @cached_property
     def tallies(self) -> Tallies:
@@ -139,7 +144,7 @@ class Study:
         """The same with the samples of an item taken together, if the key told them apart."""
         if self.counts.by_item is None or self.is_single:
             return None
-        counts = replace(self.counts, matched=self.counts.by_item, by_item=None)
+        counts = replace(self.counts, matched=self.counts.by_item, by_item=None, strata=None)
         return replace(self, counts=counts, procedure=replace(self.procedure, margin=None))
 
     @cached_property

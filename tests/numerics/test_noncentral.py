@@ -5,9 +5,10 @@ import mpmath
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import hypergeom
+from scipy.stats import binom, hypergeom
 from scipy.stats.contingency import odds_ratio as scipy_odds_ratio
 
+from tablegen.numerics import hypergeometric
 from tablegen.numerics.noncentral import exact_upper_tail, log_upper_tails, odds_ratio
 
 
@@ -81,6 +82,13 @@ def test_one_table_against_scipy():
 def test_a_tail_below_the_range_of_a_float():
     expected = -40 * math.log(math.comb(200, 100))
     assert log_tail([(100, 100, 0, 100)] * 40) == pytest.approx(expected, rel=1e-13)
+
+
+def test_very_many_runs_and_very_many_strata():
+    table = 50_030_000, 10**8, 50_000_000, 10**8
+    assert log_tail([table]) == pytest.approx(hypergeometric.log_tail(*table, 1.0), abs=1e-9)
+    pairs = [(1, 1, 0, 1)] * 50_600 + [(0, 1, 1, 1)] * 49_400
+    assert log_tail(pairs) == pytest.approx(binom.logsf(50_599, 100_000, 0.5), abs=1e-9)
 
 
 def test_published_strata(public):

@@ -141,6 +141,14 @@ def test_matched_runs_over_all_problems_are_mcnemar_and_its_odds():
     assert [row.odds_ratio_lower, row.odds_ratio_upper] == pytest.approx(odds)
 
 
+def test_matched_runs_that_are_added_up_keep_their_problems():
+    runs = pd.DataFrame({"task": list("aaaabbbb"), "seed": [1, 2, 3, 4] * 2, "A": 1, "B": 0})
+    result = tablegen.report(runs, pair_by="seed", problem="none")
+    assert result.to_frame().pvalue.tolist() == pytest.approx([2 / 2**8])
+    assert "within the 2 problems that are added up" in result.to_markdown()
+    assert result.to_frame(layout="overall").wins.tolist() == [2]
+
+
 def test_items_with_several_samples():
     runs = pd.read_csv(DATA / "five-samples.csv")
     counts = runs.groupby(["model", "item"], sort=False).correct.agg(correct="sum", runs="size")

@@ -98,7 +98,7 @@ def overall(study: Study, style: Style) -> Part:
 def overall_caption(study: Study, style: Style) -> list[Text]:
     total = plural(len(study.overall.tallies), "comparison")
     correction = words.correction_text(study, f"for each kind of verdict ({total})")
-    problems = plural(len(study.by_problem.problems), "problem")
+    problems = plural(len(study.counts.problems), "problem")
     over = f" over {problems}{words.matching_text(study)}, "
     return [
         (words.who_text(study, style), over, words.level_text(study), f", with {correction}."),

@@ -68,11 +68,11 @@ class Report(Result):
         """With `fail_if`, a line for each reason to fail. The command exits 1 if there is any."""
         if not self._is_gate:
             return []
-        return [*map(visible, messages.failures(self._study, self._style))]
+        return [*map(visible, messages.failures(self._shown, self._style))]
 
     def advice(self) -> str:
         """What keeps the nearest undecided pairs from a verdict: the correction, or the runs."""
-        study = self._study
+        study = self._shown
         if study.is_single:
             return ""
         if self._style.layout == "overall":
@@ -101,7 +101,7 @@ class Report(Result):
         return replace(self, _style=replace(self._style, **given))
 
     def tables(self) -> tuple[Table, ...]:
-        study, style = self._study, self._style
+        study, style = self._shown, self._style
         layouts = [_LAYOUTS[style.layout]]
         if style.layout == "grid" and style.intervals and not study.is_single:
             layouts.append(pairs)
@@ -140,15 +140,8 @@ class Report(Result):
         study, procedure = self._study, self._study.procedure
         if study.is_single:
             return super().as_dict()
-        tallies = study.overall.tallies if self._style.layout == "overall" else None
-        tallies = tallies or study.comparisons.tallies
-        rule = "mcnemar" if procedure.rule.paired else "stratified"
         found = {
-            "rule": "sign-flip"
-            if tallies.is_sampled
-            else rule
-            if tallies.parts
-            else procedure.rule.name,
+            "rule": self._rule_name(),
             "alternative": procedure.alternative,
             "alpha": self.alpha,
             "correction": procedure.correction,
@@ -158,9 +151,9 @@ class Report(Result):
             "counts": _records(data.count_data(study)),
             "rows": self.records(),
         }
-        if len(study.by_problem.problems) > 1:
-            found["overall_rates"] = _records(data.overall_rate_data(study))
-            found["overall"] = _records(data.overall_data(study))
+        if study.unsummed.has_overall:
+            found["overall_rates"] = _records(data.overall_rate_data(study.unsummed))
+            found["overall"] = _records(data.overall_data(study.unsummed))
         return found | ({"failures": self.failures} if self._is_gate else {})
 
     def text(self) -> str:
@@ -172,20 +165,31 @@ class Report(Result):
 
     def __repr__(self) -> str:
         problems, methods = self._study.counts.runs.shape
-        significant = (
-            np.empty(0, bool) if self._study.is_single else self._study.comparisons.significant
-        )
+        significant = [] if self._study.is_single else self._study.comparisons.significant
         return (
             f"Report(problems={problems}, methods={methods}, comparisons={len(significant)}, "
-            f"significant={significant.sum()})"
+            f"significant={np.count_nonzero(significant)})"
         )
+
+    def _rule_name(self) -> str:
+        """That of the test behind the rows."""
+        study = self._shown
+        if study.tallies.is_sampled:
+            return "sign-flip"
+        if self._style.layout == "overall" or study.is_summed:
+            return "mcnemar" if study.counts.matched else "stratified"
+        return study.procedure.rule.name
+
+    @property
+    def _shown(self) -> Study:
+        return self._study.unsummed if self._style.layout == "overall" else self._study
 
     @cached_property
     def _data(self) -> data.Data:
         if self._study.is_single:
             return data.rate_data(self._study)
         if self._style.layout == "overall":
-            return data.overall_data(self._study)
+            return data.overall_data(self._shown)
         return data.comparison_data(self._study, self._style.intervals)
 
 

@@ -76,9 +76,9 @@ def procedure_text(study: Study, style: Style) -> list[Text]:
     procedure, tallies = study.procedure, study.comparisons.tallies
     test = "the exact sign-flip test" if tallies.is_sampled else procedure.test.title
     within = " within each problem" * study.has_overall
-    if study.is_summed:
-        test = overall_test(study)
-        within = f" within the {len(study.by_problem.problems):,} problems that are added up,"
+    if strata := study.counts.strata:
+        test = overall_test(study) if study.is_summed else test
+        within = f" within the {len(strata.problems):,} problems that are added up,"
     if procedure.margin:
         test += f" with a margin of {points_text(procedure.margin)}"
     total = plural(len(tallies), "comparison")
@@ -89,6 +89,8 @@ def procedure_text(study: Study, style: Style) -> list[Text]:
         correction = correction_text(study, "for each problem separately")
     how = f"{within} by {test}{matching_text(study)}, "
     said: list[Text] = [(who_text(study, style), how, level_text(study), f", with {correction}.")]
+    if study.is_summed:
+        said.append("A verdict claims a difference on these problems only.")
     if study.has_overall:
         family = f"a family of their own ({plural(len(study.overall.tallies), 'comparison')})"
         said.append(
@@ -155,7 +157,7 @@ def findings(study: Study, style: Style) -> list[Text]:
     if study.by_item:
         summary += f" By item: {tally_text(study.by_item, study.by_item.comparisons)}."
     if not found.significant.all():
-        unshown = "The others are undecided, not shown to fall outside the margin."
+        unshown = "What is not shown is undecided, and may still be so."
         summary += f" {unshown if procedure.margin else UNDECIDED}"
     notes: list[Text] = [summary]
     if len(study.hopeless):
