@@ -175,3 +175,21 @@ def test_a_key_with_the_sample_gives_the_verdict_by_item_too(printed):
     assert [printed(result, block)["Successes"]["old"][2] for block in (0, 1)] == ["a", ""]
     for layout in ("grid", "pairs", "overall"):
         assert "about these items only" in result.to_markdown(layout=layout)
+
+
+def test_missing_items_and_unequal_samples_against_listing_every_sign():
+    random = np.random.default_rng(5)
+    index = pd.MultiIndex.from_product([["x", "y"], list("ABC"), range(6)])
+    counts = index.to_frame(False, ["task", "model", "item"]).sample(frac=0.85, random_state=1)
+    counts["runs"] = random.integers(1, 8, len(counts))
+    counts["correct"] = random.binomial(counts.runs, np.where(counts.model == "A", 0.8, 0.4))
+    rates = {row[:3]: Fraction(row[4], row[3]) for row in counts.itertuples(index=False)}
+    result = tablegen.report(counts, pair_by="item")
+    rows = pd.concat([result.to_frame(), result.to_frame(layout="overall").assign(problem="xy")])
+    assert len(rows) == 9
+    for row in rows.itertuples():
+        keys = [((t, row.method_a, i), (t, row.method_b, i)) for t in row.problem for i in range(6)]
+        leads = [rates[x] - rates[y] for x, y in keys if x in rates and y in rates]
+        sums = [abs(sum(signed)) for signed in product(*((lead, -lead) for lead in leads))]
+        assert row.pvalue == pytest.approx(np.mean([x >= abs(sum(leads)) for x in sums]))
+        assert row.difference == pytest.approx(float(sum(leads) / len(leads)))
