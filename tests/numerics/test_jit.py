@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -34,6 +35,7 @@ COMMANDS = [
     "table efficiency --n 1-6 --method feldman-cousins --format csv",
     "table efficiency --n 1-6 --method mid-p --format csv",
     "rate 0/12",
+    f"report {Path(__file__).parents[1]}/data/results/eight-tasks.csv --layout overall",
     *(
         f"table {name} --na 1-6,11 --nb 1-5,46 --alternative {side} --size --format csv"
         for name, rule in RULES.items()
