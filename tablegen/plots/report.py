@@ -149,7 +149,7 @@ def _forest(study: Study) -> "Figure":
             labels.append(_overall(axes, study, pair, len(entries), sign))
             i, j = (tallies.first[entries[0]], tallies.second[entries[0]])[::sign]
             title = f"{methods[i]} − {methods[j]}"
-            place = "center" if len(title) < 26 else "right"
+            place: Any = "center" if len(title) < 26 else "right"
             axes.set_title(title, loc=place, pad=3, fontweight="bold", **_TEXT)
         axes.set_yticks(range(len(labels)), labels, **_TEXT)
         axes.set_ylim(len(labels) - 0.3, -0.7)

@@ -175,24 +175,31 @@ def _added(
         headings = _heading(columns, "Problem"), _heading(roles.method, "Method")
         return Counts([names[i] for i in used], methods, successes, runs, *headings, **more)  # type: ignore[arg-type]
 
-    def items(columns: list[str]) -> Items:
-        key = key_of(entries.problem, *map(entries.codes, identity.strata + columns))
+    def items(on: Rows, columns: list[str]) -> Items:
+        key = key_of(on, *map(entries.codes, columns))
         used, successes, runs = table(key)
         problem = np.zeros(used[-1] + 1, np.intp)
-        problem[key] = (np.cumsum(np.bincount(entries.problem) > 0) - 1)[entries.problem]
+        problem[key] = (np.cumsum(np.bincount(on) > 0) - 1)[on]
         order = np.argsort(problem[used], kind="stable")
         if len(methods) > 1 and np.count_nonzero(runs, axis=1).max() < 2:
             raise InputError(
                 f"There is nothing to compare: no two methods have the same {listing(columns)}. "
                 f"Check {option('pair_by')}."
             )
-        return Items(identity.strata + columns, problem[used][order], successes[order], runs[order])
+        return Items(columns, problem[used][order], successes[order], runs[order])
+
+    def matching(on: Rows, within: list[str]) -> dict[str, Items | None]:
+        coarser = identity.item_columns()
+        by_item = items(on, within + coarser) if coarser != roles.pair_by else None
+        return {"matched": items(on, within + roles.pair_by), "by_item": by_item}
 
     if roles.pair_by:
-        coarser = identity.item_columns()
-        by_item = items(coarser) if coarser != roles.pair_by else None
-        more = {"matched": items(roles.pair_by), "by_item": by_item}
-        return counts(entries.problem, problems, roles.problem, **more)
+        key, names = _labels(sheet, identity.strata)
+        key, strata = key[entries.rows], None
+        if key.min() < key.max():
+            strata = counts(key, names, identity.strata, **matching(key, []))
+        more = matching(entries.problem, identity.strata)
+        return counts(entries.problem, problems, roles.problem, strata=strata, **more)
     if not roles.sums_problems:
         whole = counts(entries.problem, problems, roles.problem)
         if ran.sum() > 1 and np.count_nonzero(whole.runs, axis=1).max() < 2:

@@ -165,10 +165,10 @@ class Report(Result):
 
     def __repr__(self) -> str:
         problems, methods = self._study.counts.runs.shape
-        significant = [] if self._study.is_single else self._study.comparisons.significant
+        passed = () if self._study.is_single else self._study.comparisons.significant
         return (
-            f"Report(problems={problems}, methods={methods}, comparisons={len(significant)}, "
-            f"significant={np.count_nonzero(significant)})"
+            f"Report(problems={problems}, methods={methods}, comparisons={len(passed)}, "
+            f"significant={np.count_nonzero(passed)})"
         )
 
     def _rule_name(self) -> str:
