@@ -23,7 +23,7 @@ IntervalMethod = Literal["exact", "chan-zhang", "newcombe"]
 SCALES: tuple[Scale, ...] = get_args(Scale)
 METHODS: tuple[IntervalMethod, ...] = get_args(IntervalMethod)
 # Runs a side. Past them, the interval is the approximate one by the score.
-MOST_RUNS = {"exact": 20_000, "chan-zhang": 2_000}
+MOST_RUNS = {"exact": 20_000, "chan-zhang": 10_000}
 _MANY_RUNS = 5_000
 
 

@@ -77,7 +77,9 @@ def test_ways_to_type_a_rate(run, typed):
 
 
 def test_json(run, tmp_path):
-    found = json.loads(run("compare", "56/70", "48/80", "--interval", "newcombe", "--json", "--all").out)
+    found = json.loads(
+        run("compare", "56/70", "48/80", "--interval", "newcombe", "--json", "--all").out
+    )
     assert found["pvalue"] == tablegen.compare(56, 70, 48, 80).pvalue
     # Newcombe, Statistics in Medicine 17 (1998), example (a), method 10.
     assert [round(found["interval"][x], 4) for x in ("lower", "upper")] == [0.0524, 0.3339]
