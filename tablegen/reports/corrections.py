@@ -58,4 +58,4 @@ def correct(
 def _running_maximum(values: Floats, family: NDArray[np.intp]) -> Floats:
     if not family.any():
         return np.maximum.accumulate(values)
-    return pd.Series(values).groupby(family).cummax().to_numpy(np.float64)
+    return np.asarray(pd.Series(values).groupby(family).cummax())

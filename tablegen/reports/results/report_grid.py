@@ -61,7 +61,7 @@ def grid(study: Study, style: Style) -> Part:
         foot=int(study.has_overall and not turned),
     )
     legend = _legend(study, style, judged, signs, "column" if turned else "row")
-    return Part(block, legend, coverage_notes(study) + withheld_text(study, style, judged))
+    return Part([block], legend, coverage_notes(study) + withheld_text(study, style, judged))
 
 
 def marked_rows(study: Study, is_overall: bool) -> tuple[Marks, Signs]:

@@ -64,7 +64,7 @@ def pairs(study: Study, style: Style) -> Part:
         )
     if found.tallies.is_weighted or study.has_overall:
         legend.append(_weights_text(study))
-    return Part(block, legend + (_interval_legend(study) if style.intervals else []), [])
+    return Part([block], legend + (_interval_legend(study) if style.intervals else []), [])
 
 
 def overall(study: Study, style: Style) -> Part:
@@ -90,9 +90,13 @@ def overall(study: Study, style: Style) -> Part:
         columns.append(_Column("Mean lead", "r", list(map(lead_text, record.mean_lead.tolist()))))
         legend.append("In the mean lead, as in the second test, every problem weighs the same.")
     in_general = _verdicts(study, style, record.in_general, record.mean_lead)
-    columns.append(_Column("On these problems", "l", _verdicts(study, style, found, tallies.lead)))
-    columns.append(_Column("On problems like these", "l", in_general))
-    return Part(_block(columns, stub=2), legend, _opposed_notes(study, style))
+    verdicts = [
+        _Column("On these problems", "l", _verdicts(study, style, found, tallies.lead)),
+        _Column("On problems like these", "l", in_general),
+    ]
+    # One block would be too wide for a page.
+    blocks = [_block(columns[:2] + verdicts, stub=2), _block(columns, stub=2)]
+    return Part(blocks, legend, _opposed_notes(study, style))
 
 
 def overall_caption(study: Study, style: Style) -> list[Text]:

@@ -121,7 +121,7 @@ class Report(Result):
         caption += words.samples_text(study, style)
         caption += dict.fromkeys(text for _, part in parts for text in part.legend)
         notes += dict.fromkeys(text for _, part in parts for text in part.notes)
-        blocks = tuple(replace(part.block, title=title) for title, part in parts)
+        blocks = tuple(replace(x, title=title) for title, part in parts for x in part.blocks)
         slug = self._slug + f"-{style.layout}" * (style.layout != "grid")
         return (
             Table(words.title(study, style), blocks, words.joined(caption), tuple(notes), slug),

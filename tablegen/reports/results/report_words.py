@@ -23,9 +23,9 @@ MOST_NAMED = 3
 
 
 class Part(NamedTuple):
-    """A block, with the sentences for the caption and the notes that it needs."""
+    """Blocks, with the sentences for the caption and the notes that they need."""
 
-    block: Block
+    blocks: list[Block]
     legend: list[Text]
     notes: list[Text]
 
