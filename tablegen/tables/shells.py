@@ -2,6 +2,7 @@
 
 from functools import cache
 from pathlib import Path
+from string import Template
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -13,6 +14,11 @@ TEMPLATES = Path(__file__).with_name("templates")
 def fill(template: str, **values: object) -> str:
     """The values are already in the template's format, so nothing is escaped here."""
     return _environment().get_template(template).render(values)
+
+
+def snippet(name: str, **values: object) -> str:
+    """A few lines for a fragment, which should not wait for jinja2 to load."""
+    return Template((TEMPLATES / name).read_text(encoding="utf-8")).substitute(values)
 
 
 @cache

@@ -74,6 +74,7 @@ def test_short_wide_and_long_tables_fit(name, pdflatex, tmp_path):
     assert "Type 3" not in font_types(path)
     text = "".join(pdf_pages(path))
     assert {*re.findall(r"case(\d{3})", text)} == {f"{i:03}" for i in range(129)}
+    assert not re.search(r"\[[htbp]+\]", text)
     assert "(continued)" in text and "«Wałęsa»5€" in text.replace(" ", "")
 
 

@@ -149,7 +149,15 @@ def test_marks_hang_so_that_counts_end_in_line(pdflatex, program):
 )
 def test_a_table_that_fits_a_column_takes_one(pdflatex, columns, environment):
     source = latex.render([numbered(5, columns)])
-    assert re.findall(r"\\begin\{(table\*?)\}\[", source) == [environment]
+    assert re.findall(r"\\begin\{(table\*?)\}", source) == [environment]
+    assert pdflatex(source, "twocolumn,a4paper").exists()
+
+
+def test_long_headings_wrap_to_keep_a_table_in_its_column(pdflatex):
+    header = ("Task", "Diffusion Policy", "Behaviour cloning", "Residual learning", "Ours, large")
+    rows = (("Fold the towel", *["55%"] * 4),) * 8
+    source = latex.render([Table("T", (Block(header, rows, align="lrrrr"),))])
+    assert r"\begin{table}" in source and "Fold the towel & 55" in source
     assert pdflatex(source, "twocolumn,a4paper").exists()
 
 
@@ -207,6 +215,6 @@ def test_too_many_cells_are_refused(renderer):
 
 def test_too_many_pages_and_too_tall_a_row_are_refused():
     with pytest.raises(InputError, match=r"pages, past the limit of 1,000.*CSV"):
-        latex.render([Table("T", (Block(("a", "b"), (("1", "word " * 150),) * 1200),) * 2)])
+        latex.render([Table("T", (Block(("a", "b"), (("1", "word " * 300),) * 1200),) * 2)])
     with pytest.raises(InputError, match=r"taller than a page.*CSV"):
         latex.render([Table("T", (Block(("a", "b"), (("1", "word " * 5000),)),))])

@@ -47,15 +47,26 @@ def fit(table: Table, page: Page) -> Fit:
     around = page.heading_height(table), page.notes_height(table)
     # In a grid of small whole numbers, every column gets the same width.
     widest = max((grid.widest_cell for grid in grids), default=0) * dense
+    styles = [replace(style, even=widest) for style in (_DENSE_STYLES if dense else _STYLES)]
     fits = []
-    for style in _DENSE_STYLES if dense else _STYLES:
-        fits.append(_set(grids, replace(style, even=widest), page, *around))
-        if fits[-1].faults == (1, 0, False):
-            return fits[-1]
+    for style in styles:
+        try:
+            fits.append(_set(grids, style, page, *around))
+        except InputError:
+            if fits or style is not styles[-1]:
+                continue
+            if not any(block.tail for block in table.blocks):
+                raise
+            # There is no room to repeat the last columns in each piece.
+            blocks = tuple(replace(block, tail=0) for block in table.blocks)
+            return fit(replace(table, blocks=blocks), page)
+        else:
+            if fits[-1].faults == (1, 0, False):
+                break
     best = min(fits, key=lambda each: each.faults)
     if page.least_leading and 1 < best.pages <= _MOST_SQUEEZED_PAGES:
-        styles = _squeezed(page.least_leading, widest, to_one_page=best.pages == 2)
-        squeezed = (_set(grids, style, page, *around) for style in styles)
+        tighter = _squeezed(page.least_leading, widest, to_one_page=best.pages == 2)
+        squeezed = (_set(grids, style, page, *around) for style in tighter)
         best = next((each for each in squeezed if each.pages < best.pages), best)
     if best.pages > MOST_PAGES:
         raise InputError(

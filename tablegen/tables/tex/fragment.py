@@ -7,7 +7,7 @@ from dataclasses import replace
 from tablegen.basics.errors import InputError
 from tablegen.tables.model import Table, Text
 from tablegen.tables.printing import WIDTHS, points
-from tablegen.tables.shells import fill
+from tablegen.tables.shells import snippet
 from tablegen.tables.tex.fit import Band, Fit, banded, fit, height_of
 from tablegen.tables.tex.page import ACROSS, DOWN, Page
 from tablegen.tables.tex.tabular import caption, settings, tabular
@@ -122,10 +122,18 @@ def _placed(
     """The floats, after whatever lets them fit a document that is smaller than most."""
     guards = []
     if spans and fitted.width > _COLUMNS[0]:
-        guards.append(fill("spanning.tex", width=f"{min(fitted.width, fitted.page.width):.0f}"))
+        guards.append(snippet("spanning.tex", width=round(fitted.width)))
     if shrinks and ((scale := _scale(table, fitted)) < 1 or environment == "table*"):
-        values = {"scale": scale, "width": int(_SLIDE.width / scale), "several": fitted.pages > 1}
-        guards.append(fill("shrinking.tex", environment=environment, **values))
+        guards.append(
+            snippet(
+                "shrinking.tex",
+                define="renewenvironment" if environment == "table" else "newenvironment",
+                environment=environment,
+                frame="a frame" + " with [allowframebreaks]" * (fitted.pages > 1),
+                width=int(_SLIDE.width / scale),
+                scale=scale,
+            )
+        )
     if guards:
         yield from (r"\begingroup", *map(str.rstrip, guards))
     page = fitted.page
@@ -137,7 +145,7 @@ def _placed(
             break
         if number > 1 and page is _SLIDE:
             yield r"\framebreak % This needs \begin{frame}[allowframebreaks]."
-        yield rf"\begin{{{environment}}}[{'htbp' if fitted.pages == 1 else 'tp'}]"
+        yield rf"\begin{{{environment}}}"  # With no placement, which mnras would print.
         if number == 1:
             yield caption(table)
         yield rf"\centering\linespread{{1}}{_PROSE}"

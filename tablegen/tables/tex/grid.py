@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 from math import ceil, inf
 
-from tablegen.basics.errors import InputError
+from tablegen.basics.errors import InputError, option
 from tablegen.tables.limits import MEND
 from tablegen.tables.model import Block, Strong, Text
 from tablegen.tables.tex import measure
@@ -57,6 +57,7 @@ class Grid:
         self.natural: list[float] = []
         self.least: list[float] = []  # with no word broken
         self.firm: list[float] = []  # with no figures or interval broken
+        self.snug: list[float] = []  # with only the heading wrapped, to two lines
         self.marks: list[float] = []  # what hangs beyond the figures
         self.ragged = False  # some cells are blank, as in a triangle
         self.sides = list(alignment(block))
@@ -68,15 +69,15 @@ class Grid:
                 self.sides[j] = "r"
                 parts = list(map(figure_and_mark, distinct))
                 distinct, marks = {figure for figure, _ in parts}, {mark for _, mark in parts}
-            figures = max(map(measure.width, distinct), default=0) * (self.sides[j] == "r")
+            widest = max(map(measure.width, distinct), default=0)
+            figures = widest if self.sides[j] == "r" and widest < _FIGURES else 0
+            self.snug.append(max(widest, measure.width_in_two_lines(head)))
             distinct.add(head)
             self.marks.append(max(map(measure.width, marks), default=0))
             self.natural.append(max(map(measure.width, distinct)))
             longest = max(max(measure.words(cell)) for cell in distinct)
             self.least.append(min(longest, _LONGEST_WORD))
-            self.firm.append(
-                max(figures * (figures < _FIGURES), *map(measure.firm_width, distinct))
-            )
+            self.firm.append(max(figures, *map(measure.firm_width, distinct)))
         self.overhang = 0.0  # how far a span can reach past its columns once a split parts them
         self.spanned = [0.0] * count  # each column's share of what stands over it
         for text, under in (span for line in block.over for span in spans(line, self.all)):
@@ -85,6 +86,7 @@ class Grid:
                 self.spanned[j] = max(self.spanned[j], whole / len(under))
                 self.natural[j] = max(self.natural[j], self.spanned[j])
                 self.least[j] = max(self.least[j], self.spanned[j])
+                self.snug[j] = max(self.snug[j], self.spanned[j])
                 self.overhang = max(self.overhang, whole - self.natural[j])
         self.widest_cell = max((self.natural[j] for j in self.body), default=0)
         self.implied = block.implied if trims or self.ragged else ""
@@ -111,7 +113,7 @@ class Grid:
         if self.is_dense or self.width(self.all, self.natural, style) <= width:
             return self.natural
         best, shortest = None, inf
-        for rooms in self._narrowings():
+        for rooms in self._narrowings(style, width):
             runs = self.column_runs(self.body, rooms, style, width)
             if all(self.width(run, rooms, style) <= width for run in runs):
                 height = sum(
@@ -121,14 +123,16 @@ class Grid:
                 # One piece reads better than two of the same total height.
                 height *= 1 if len(runs) == 1 else 2
                 tallest = max(self._lines(self.all_rows, self.all, rooms), default=0)
-                if (
-                    tallest + self._header_lines(self.all, rooms)
-                ) * style.leading > space.height / 2:
+                tallest += self._header_lines(self.all, rooms)
+                if tallest * style.leading > space.height / 2:
                     height *= 1000  # The last resort, as a row cannot break.
                 if height < shortest:
                     best, shortest = rooms, height
         if best is None:
-            raise InputError(f"The columns that name a row are wider than the page. {MEND}")
+            raise InputError(
+                f"The row names and one column need more than {width:g} pt. Give a greater "
+                f"{option('width')}, or shorter cells."
+            )
         return best
 
     def shown(self, rows: Sequence[int]) -> list[int]:
@@ -211,16 +215,25 @@ class Grid:
             return group_starts(self.block)
         return set(self.all_rows[1:])
 
-    def _narrowings(self) -> Iterator[list[float]]:
+    def _narrowings(self, style: Style, width: float) -> Iterator[list[float]]:
+        """Column widths to try, the least wrapped first."""
+
+        def capped(wrap: float, widths: Sequence[float]) -> list[float]:
+            limits = zip(widths, self.least, self.firm, strict=True)
+            return [min(full, max(wrap, least, firm)) for full, least, firm in limits]
+
         tried = []
-        for wrap, hard in [*((wrap, False) for wrap in _WRAPS), (_WRAPS[-1], True)]:
-            rooms = [
-                min(natural, max(firm, wrap if hard else max(wrap, least)))
-                for natural, least, firm in zip(self.natural, self.least, self.firm, strict=True)
-            ]
-            if rooms not in tried and not (hard and max(self.least) < _LONGEST_WORD):
-                tried.append(rooms)
-                yield rooms
+        for widths in (self.natural, self.snug):
+            # Besides the usual wraps, the widest that still gives one piece.
+            wraps = range(ceil(min(max(widths), width / style.size)), int(_WRAPS[-1]), -1)
+            fitting = (w for w in wraps if self.width(self.all, capped(w, widths), style) <= width)
+            for wrap in sorted([*_WRAPS, next(fitting, inf)], reverse=True):
+                if (rooms := capped(wrap, widths)) not in tried:
+                    tried.append(rooms)
+                    yield rooms
+        if max(self.least) == _LONGEST_WORD:
+            pairs = zip(self.natural, self.firm, strict=True)
+            yield [min(natural, max(firm, _WRAPS[-1])) for natural, firm in pairs]
 
     def _lines(
         self, rows: Sequence[int], columns: Sequence[int], rooms: Sequence[float]

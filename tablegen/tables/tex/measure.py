@@ -6,6 +6,7 @@ The widths are those of the 8 pt design, which is wider than the larger ones and
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import accumulate
 
 from tablegen.tables.model import Math, Raw, Strong, Superscript, Text
 from tablegen.tables.text import is_interval, split_words, terminal_width
@@ -59,6 +60,14 @@ def words(text: Text) -> tuple[float, ...]:
 def width(text: Text) -> float:
     stretches = words(text)
     return sum(stretches) + _SPACE * (len(stretches) - 1)
+
+
+def width_in_two_lines(text: Text) -> float:
+    """The least room in which `text` takes two lines."""
+    stretches = [each + _SPACE for each in words(text)]
+    whole = sum(stretches)
+    halves = (max(first, whole - first) for first in accumulate(stretches))
+    return min(width(text), min(halves) - _SPACE + 1e-6)
 
 
 @lru_cache(maxsize=4096)

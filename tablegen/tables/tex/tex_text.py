@@ -5,7 +5,7 @@ import unicodedata
 from functools import cache, lru_cache
 
 from tablegen.tables.model import Math, Raw, Strong, Superscript, Text
-from tablegen.tables.shells import TEMPLATES
+from tablegen.tables.shells import snippet
 from tablegen.tables.text import is_interval, one_line, split_words
 
 STAND_IN = r"\standin{"
@@ -108,7 +108,7 @@ def inline(text: Text, longest: int | None = 20) -> str:
 def definitions(source: str) -> str:
     """Those of our own commands that `source` uses."""
     used = (name for name in ("standin", "anyscript") if f"\\{name}{{" in source)
-    return "".join((TEMPLATES / f"{name}.tex").read_text(encoding="utf-8") for name in used)
+    return "".join(snippet(f"{name}.tex") for name in used)
 
 
 def portable(source: str) -> str:
