@@ -4,7 +4,8 @@ import logging
 import re
 import unicodedata
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -16,7 +17,7 @@ from tablegen.reading.entries import Entries, key_of
 from tablegen.reading.formats.chunk import Rows
 from tablegen.reading.identity import Identity
 from tablegen.reading.matching import Items
-from tablegen.reading.names import POSITION
+from tablegen.reading.names import ITEM, POSITION, is_named
 from tablegen.reading.outcome_cells import Outcomes
 from tablegen.reading.outcomes import read_outcomes
 from tablegen.reading.roles import Roles
@@ -58,42 +59,52 @@ def _counts(sheet: Sheet, choices: Choices) -> Counts:
     roles = Roles(sheet, choices)
     settle_shape(roles)
     problems, methods = _labels(sheet, roles.problem), _labels(sheet, roles.method)
-    if not roles.method:
-        methods.names[:] = [sheet.stem or "All"]
     outcomes = read_outcomes(roles, problems, methods)
-    if not roles.per_run and not choices.all_rows:
-        runs = [column for column in roles.runs or () if column in sheet.columns]
-        refuse_unlabelled_summary(sheet, roles.results + list(map(str, runs)), choices)
-    # With counts in a column for each method, each row is a problem, even where a name repeats.
-    by_row = roles.heads == "method" and not (roles.per_run or choices.pool or roles.pair_by)
-    if by_row:
+    if by_row := _is_row_by_row(roles):
         problems = _row_by_row(sheet, problems, bool(roles.problem))
-    entries, found, empty = _entries(roles, problems, methods, outcomes)
-    entries.refuse_blanks(roles.method[:1] + roles.problem[:1] + roles.pair_by)
+    entries, found = _entries(roles, problems, methods, outcomes)
+    empty = len(sheet) * len(outcomes) - len(found.runs)
     if not roles.per_run and not choices.all_rows:
         refuse_subtotals(entries, [values.astype(np.intp) for values in found], choices)
+        runs = [str(column) for column in roles.runs or () if column in sheet.columns]
+        refuse_unlabelled_summary(sheet, roles.results + runs, choices)
+    entries.refuse_blanks(roles.method[:1] + roles.problem[:1] + roles.pair_by)
     identity = _identity(roles, entries)
-    entries = identity.entries
     if identity.kept is not None:
         found = Outcomes(*(values[identity.kept] for values in found))
-    problem_names = roles.results if roles.heads == "problem" else problems.names
-    problem_names = problem_names if roles.problem or roles.heads else [""]
-    method_names = roles.results if roles.heads == "method" else methods.names
-    counts = _added(roles, identity, found, problem_names, method_names, by_row)
+
+    problem_names = problems.names if roles.problem or by_row else [""]
+    problem_names = roles.results if roles.heads == "problem" else problem_names
+    method_names = methods.names if roles.method else [sheet.stem or "All"]
+    method_names = roles.results if roles.heads == "method" else method_names
+    adder = _Adder(roles, identity, found, method_names)
+    shown = Labels(identity.entries.problem, problem_names)
+    if roles.sums_problems:
+        codes, names = _labels(sheet, identity.strata)
+        counts = adder.summed(shown if by_row else Labels(codes[identity.entries.rows], names))
+    else:
+        counts = adder.counts(shown, roles.problem)
+    _refuse_unshared(counts)
 
     _log.info(_how_read(roles, identity, counts))
     if empty:
         _log.warning(f"{plural(empty, 'cell')} without a result: taken as not run, not as failure.")
     if not roles.sums_problems:
-        _note_names(problem_names, set(counts.problems) if roles.problem or by_row else None)
+        _note_names(problem_names, set(counts.problems))
     _note_names(method_names, set(counts.methods))
     return counts
 
 
+def _is_row_by_row(roles: Roles) -> bool:
+    """With counts in a column for each method, a row is a problem, even where a name repeats."""
+    has_items = roles.pair_by or any(is_named(column, ITEM) for column in roles.free)
+    return roles.heads == "method" and not (roles.per_run or roles.choices.pool or has_items)
+
+
 def _entries(
     roles: Roles, problems: Labels, methods: Labels, outcomes: list[Outcomes]
-) -> tuple[Entries, Outcomes, int]:
-    """The cells that have a result, their results, and the number of the others."""
+) -> tuple[Entries, Outcomes]:
+    """The cells that have a result, and their results."""
     sheet = roles.sheet
     rows: Rows | slice = slice(None)
     (found, *more), codes = outcomes, {"method": methods.codes, "problem": problems.codes}
@@ -103,11 +114,7 @@ def _entries(
             raise InputError(f"{sheet.name} has no results. {sheet.seen()} Check the options.")
         found = Outcomes(*np.array([found, *more])[column, :, rows].T)
         codes = {role: column if role == roles.heads else own[rows] for role, own in codes.items()}
-    return (
-        Entries(sheet, rows, codes["method"], codes["problem"], roles.heads == "method"),
-        found,
-        len(sheet) * len(outcomes) - len(found.runs),
-    )
+    return Entries(sheet, rows, codes["method"], codes["problem"], roles.heads == "method"), found
 
 
 def _identity(roles: Roles, entries: Entries) -> Identity:
@@ -142,78 +149,76 @@ def _identity(roles: Roles, entries: Entries) -> Identity:
     return identity
 
 
-def _added(
-    roles: Roles,
-    identity: Identity,
-    found: Outcomes,
-    problems: list[str],
-    methods: list[str],
-    by_row: bool,
-) -> Counts:
-    entries, sheet = identity.entries, roles.sheet
-    method, ran = entries.method, np.bincount(entries.method, minlength=len(methods)) > 0
-    if roles.heads != "method" and not ran.all():  # An empty column stays, and prints as dashes.
-        method, methods = (np.cumsum(ran) - 1)[method], [methods[i] for i in np.flatnonzero(ran)]
+class _Adder:
+    """Adds up the results of entries whose identity is settled."""
 
-    def table(key: Rows) -> tuple[Rows, Integers, Integers]:
-        """The keys in use, and their successes and runs by method."""
-        is_used = np.bincount(key) > 0
-        shape = int(is_used.sum()), len(methods)
-        if shape[0] * shape[1] > MOST_CELLS:
+    def __init__(self, roles: Roles, identity: Identity, found: Outcomes, names: list[str]) -> None:
+        self._roles, self._identity, self._found = roles, identity, found
+        self._method, self._methods = identity.entries.method, names
+        if roles.heads != "method":  # An empty column stays, and prints as dashes.
+            used, self._method = _in_use(self._method)
+            self._methods = [names[i] for i in used]
+
+    def counts(self, problems: Labels, columns: list[str], within: Sequence[str] = ()) -> Counts:
+        """`columns` name the problems. Items are matched `within` any that were added up."""
+        used, problem = _in_use(problems.codes)
+        matched = by_item = None
+        if pair_by := self._roles.pair_by:
+            matched = self._items(problem, [*within, *pair_by])
+            if (coarser := self._identity.item_columns()) != pair_by:
+                by_item = self._items(problem, [*within, *coarser])
+        return Counts(
+            [problems.names[i] for i in used],
+            self._methods,
+            *self._table(problem, len(used)),
+            _heading(columns, "Problem"),
+            _heading(self._roles.method, "Method"),
+            matched,
+            by_item,
+        )
+
+    def summed(self, strata: Labels) -> Counts:
+        columns = self._identity.strata
+        whole = self.counts(Labels(np.zeros_like(strata.codes), [""]), [], columns)
+        return (
+            replace(whole, strata=self.counts(strata, columns)) if np.ptp(strata.codes) else whole
+        )
+
+    def _items(self, problem: Rows, columns: list[str]) -> Items:
+        used, item = _in_use(key_of(problem, *map(self._identity.entries.codes, columns)))
+        of_item = np.zeros(len(used), np.intp)
+        of_item[item] = problem
+        order = np.argsort(of_item, kind="stable")
+        successes, runs = self._table(item, len(used))
+        return Items(columns, of_item[order], successes[order], runs[order])
+
+    def _table(self, row: Rows, rows: int) -> tuple[Integers, Integers]:
+        shape = rows, len(self._methods)
+        if rows * shape[1] > MOST_CELLS:
             raise InputError(
-                f"{sheet.name} has {shape[0]:,} problems or items and {shape[1]:,} methods, past "
-                f"the limit of {MOST_CELLS:,} cells. Check the options, or split the file."
+                f"There are {rows:,} problems or items and {shape[1]:,} methods, past the limit "
+                f"of {MOST_CELLS:,} cells. Check the options, or split the file."
             )
-        cells = (key if is_used.all() else (np.cumsum(is_used) - 1)[key]) * shape[1] + method
-        totals = np.zeros((2, shape[0] * shape[1]), np.int64)
-        for total, values in zip(totals, found, strict=True):
-            np.add.at(total, cells, values.astype(np.int64))
-        return np.flatnonzero(is_used), totals[0].reshape(shape), totals[1].reshape(shape)
+        cells, totals = row * shape[1] + self._method, np.zeros((2, *shape), np.int64)
+        for total, values in zip(totals, self._found, strict=True):
+            np.add.at(total.ravel(), cells, values.astype(np.int64))
+        return totals[0], totals[1]
 
-    def counts(key: Rows, names: list[str], columns: list[str], **more: object) -> Counts:
-        used, successes, runs = table(key)
-        headings = _heading(columns, "Problem"), _heading(roles.method, "Method")
-        return Counts([names[i] for i in used], methods, successes, runs, *headings, **more)  # type: ignore[arg-type]
 
-    def items(on: Rows, columns: list[str]) -> Items:
-        key = key_of(on, *map(entries.codes, columns))
-        used, successes, runs = table(key)
-        problem = np.zeros(used[-1] + 1, np.intp)
-        problem[key] = (np.cumsum(np.bincount(on) > 0) - 1)[on]
-        order = np.argsort(problem[used], kind="stable")
-        if len(methods) > 1 and np.count_nonzero(runs, axis=1).max() < 2:
-            raise InputError(
-                f"There is nothing to compare: no two methods have the same {listing(columns)}. "
-                f"Check {option('pair_by')}."
-            )
-        return Items(columns, problem[used][order], successes[order], runs[order])
+def _in_use(codes: Rows) -> tuple[Rows, Rows]:
+    """The codes that occur, and each entry's place among them."""
+    is_used = np.bincount(codes) > 0
+    return np.flatnonzero(is_used), codes if is_used.all() else (np.cumsum(is_used) - 1)[codes]
 
-    def matching(on: Rows, within: list[str]) -> dict[str, Items | None]:
-        coarser = identity.item_columns()
-        by_item = items(on, within + coarser) if coarser != roles.pair_by else None
-        return {"matched": items(on, within + roles.pair_by), "by_item": by_item}
 
-    if roles.pair_by:
-        key, names = _labels(sheet, identity.strata)
-        key, strata = key[entries.rows], None
-        if key.min() < key.max():
-            strata = counts(key, names, identity.strata, **matching(key, []))
-        more = matching(entries.problem, identity.strata)
-        return counts(entries.problem, problems, roles.problem, strata=strata, **more)
-    if not roles.sums_problems:
-        whole = counts(entries.problem, problems, roles.problem)
-        if ran.sum() > 1 and np.count_nonzero(whole.runs, axis=1).max() < 2:
-            raise InputError(
-                "There is nothing to compare: no problem was run by two of the methods. Check "
-                f"{option('problem')} and {option('method')}."
-            )
-        return whole
-    key, names = entries.problem, problems
-    if not by_row:
-        key, names = _labels(sheet, identity.strata)
-        key = key[entries.rows]
-    strata = counts(key, names, identity.strata) if key.min() < key.max() else None
-    return counts(0 * key, [""], [], strata=strata)
+def _refuse_unshared(counts: Counts) -> None:
+    runs = (counts.matched or counts).runs
+    if np.count_nonzero(runs.any(axis=0)) > 1 and np.count_nonzero(runs, axis=1).max() < 2:
+        shared = listing(counts.matched.columns) if counts.matched else "problem"
+        raise InputError(
+            f"There is nothing to compare: no two methods have the same {shared}. Check "
+            f"{option('pair_by' if counts.matched else 'problem')} and {option('method')}."
+        )
 
 
 def _heading(columns: list[str], otherwise: str) -> str:
@@ -255,8 +260,8 @@ def _told_apart(names: list[str]) -> list[str]:
     return distinct
 
 
-def _note_names(names: list[str], kept: set[str] | None) -> None:
-    if kept is not None and (idle := [name for name in names if name and name not in kept]):
+def _note_names(names: list[str], kept: set[str]) -> None:
+    if idle := [name for name in names if name and name not in kept]:
         _log.warning(f"Left out, with no result at all: {listing(idle)}.")
     plain = [unicodedata.normalize("NFKC", name).casefold().rstrip(".") for name in names]
     uses = Counter(plain)

@@ -27,6 +27,7 @@ from tablegen.reading.names import (
     ROW_NUMBER,
     RUN,
     SAMPLE,
+    SEED,
     USUAL,
     is_named,
     is_run_name,
@@ -35,7 +36,7 @@ from tablegen.reading.names import (
 from tablegen.reading.sources import Reading
 from tablegen.reading.stops import Offer, Stop, listing, plural
 
-_LEAST_COPIED = 6
+_LEAST_COPIED = 6  # results; fewer may be alike by chance
 
 
 @dataclass
@@ -69,25 +70,19 @@ class Identity:
 
     def check_runs(self) -> None:
         """For rows that are one run or one measurement each."""
-        named = self.pair_by + self._names
+        codes = self.entries.codes
         # A number that is new in every row would hide the columns that really tell rows apart.
-        serial = [
-            c for c in self._names if c not in self.items and is_unique(self.entries.codes(c))
-        ]
-        key = self._key([column for column in named if column not in serial])
-        # A seed that is the same in all of a method's rows tells nothing about them.
-        if (
-            len(serial) < len(named)
-            and not is_unique(key)
-            and (self.pair_by or self._varying(self._names))
-        ):
-            key = self._settle_factors(key)
-            key = key_of(key, *(self.entries.codes(c) for c in serial if c.casefold() != "id"))
-            varying = [column for column in self._varying(self._names) if column not in serial]
-            if not is_unique(key) and (
-                self.options.keep or any(map(self._is_run, self.pair_by + varying))
-            ):
-                self._settle_repeats(key, [column for column in named if column not in serial])
+        serial = [c for c in self._names if c not in self.items and is_unique(codes(c))]
+        named = [column for column in self.pair_by + self._names if column not in serial]
+        if named and not is_unique(key := self._key(named)):
+            # A seed that is the same in all of a method's rows tells nothing about them.
+            named = self.pair_by + self._varying(named[len(self.pair_by) :])
+            key = self._settle_factors(key) if named else key
+            # A run that was logged twice has two numbers, but not two seeds.
+            is_told = any(is_named(c, SEED) or sizes_of(key).max() > 2 for c in serial)
+            is_run = any(map(self._is_run, named)) or (named and self.options.keep)
+            if is_run and not is_told and not is_unique(key):
+                self._settle_repeats(key, named)
         self._settle_copies()
         if self.pair_by and all(is_named(c, SAMPLE) for c in self.pair_by) and self.items:
             raise Stop(
@@ -101,6 +96,7 @@ class Identity:
         """For rows that hold counts."""
         key = self._key(self.pair_by + (self._named(SAMPLE) if self.pair_by else []))
         if self.options.pool or is_unique(key):
+            self._settle_copies()
             return
         if not self.pair_by and self.items and self._varying(self.items[:1]):
             raise Stop(
@@ -135,12 +131,12 @@ class Identity:
             return
         if not self.problem and not self.sums_problems:
             for column in self.items + [c for c in self._others if self.entries.is_id(c)]:
-                if self.is_matched(column):
+                if column.casefold() != "id" and self.is_matched(column):
                     raise Stop(
                         f"In {sheet.name} every method has one run of each {column}.",
                         [self._pairing(column)],
                     )
-        if self._varying(self.items) and not self.sums_problems:
+        if self.items and not self.sums_problems and self.matching_column() in self.items:
             return  # The other columns describe the items.
         for column in sorted(
             self._others, key=lambda c: (self.entries.is_counter(c), self.entries.count(c))
@@ -163,16 +159,18 @@ class Identity:
 
     def matching_column(self) -> str | None:
         """A column that could pair the methods' runs."""
+        items = self.items + self._named(USUAL["problem"])
         runs = [column for column in self._names if not is_named(column, SAMPLE)]
-        others = (column for column in self._others if not runs and self.entries.count(column) > 3)
-        for column in chain(self.items, self._named(USUAL["problem"]), runs, others):
+        repeated = None
+        for column in chain(items, runs, self._others):
             sizes = self.entries.shared_sizes(column, self.strata)
             if sizes is None or len(sizes[0]) < 2 or not is_mostly_shared(sizes):
                 continue
-            is_item = column in self.items or is_named(column, USUAL["problem"])
-            if is_item or sizes.max() == 1 or column in runs[-1:]:
+            is_even = len(sizes[0]) > 3 and sizes.min() == sizes.max()
+            if column in items or sizes.max() == 1 or (column not in runs and is_even):
                 return column
-        return None
+            repeated = column if column in runs else repeated
+        return repeated
 
     def item_columns(self) -> list[str]:
         """Those of `pair_by` that name an item, and not one of its samples."""
@@ -204,9 +202,13 @@ class Identity:
         return self._named(ITEM) or lone
 
     def _is_lone_id(self, column: str) -> bool:
-        """Beside an item or a problem `sample_id` numbers its samples; alone it is the item."""
-        others = self.problem or self._named(f"{ITEM}|{USUAL['problem']}") or self.pair_by[1:]
-        return is_named(column, "sample_id") and not others and self.pair_by in ([], [column])
+        """Whether `id` or `sample_id` names the item, as it does if no other column could."""
+        if not is_named(column, "(sample_)?id") or self.pair_by not in ([], [column]):
+            return False
+        has_samples = any(c != column for c in self._named(SAMPLE))
+        others = self._named(ITEM) or self.problem or self._named(USUAL["problem"])
+        is_alone = not others or (has_samples and not self._named(ITEM))
+        return is_alone and not is_unique(self.entries.codes(column))
 
     @property
     def _has_items(self) -> bool:
@@ -388,7 +390,9 @@ class Identity:
             entries.sheet.text(c, first) != entries.sheet.text(c, middle) for c in self._compared
         ):
             return
-        key = key_of(entries.cell, *map(entries.codes, self._compared))
+        key = key_of(
+            entries.method if entries.is_wide else entries.cell, *map(entries.codes, self._compared)
+        )
         by_method = np.split(key[np.argsort(entries.method, kind="stable")], np.cumsum(sizes))
         if np.all(sizes_of(key) == 2) and all(
             np.all(np.equal(*k.reshape(2, -1))) for k in by_method

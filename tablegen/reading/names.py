@@ -33,8 +33,9 @@ ITEM = (
 SAMPLE = (
     rf"(sample|attempt|draw|try){_NUMBER}|(completion|gen|generation)_(id|idx|index)|{POSITION}"
 )
+SEED = r"(\w+_)?seed"
 RUN = (
-    rf"(\w+_)?seed|(run|trial|episode|rep|repeat|replicate|repetition|rollout|fold){_NUMBER}|id"
+    rf"{SEED}|(run|trial|episode|rep|repeat|replicate|repetition|rollout|fold){_NUMBER}|id"
     rf"|{SAMPLE}"
 )
 ROW_NUMBER = r"index|row|unnamed_0|index_level_0"

@@ -4,6 +4,7 @@ import re
 
 from tablegen.basics.errors import option
 from tablegen.reading.cells import is_missing, one_run, plain_number
+from tablegen.reading.entries import is_unique, key_of
 from tablegen.reading.names import LOOSE, USUAL, is_named, words
 from tablegen.reading.outcome_cells import RATES, Runs, is_fraction, is_result
 from tablegen.reading.roles import Roles
@@ -32,6 +33,11 @@ def settle_runs(roles: Roles) -> None:
 def _imply_runs(roles: Roles, are_outcomes: bool) -> None:
     if are_outcomes:
         roles.runs = [1]
+        sheet, labels = roles.sheet, roles.method + roles.problem
+        loose = [c for c in roles.free if is_named(c, LOOSE["runs"]) and sheet.first_numbers(c)]
+        is_alone = labels and not roles.pair_by and is_unique(key_of(*map(sheet.codes, labels)))
+        if loose and is_alone and max(sheet.first_numbers(loose[0])) > 1:
+            raise _outcomes_or_counts(roles, loose[0])
     elif roles.heads != "method" and (found := roles.usual("runs", LOOSE)):
         roles.runs = found
     elif not roles.heads and roles.choices.unit == "counts" and (found := roles.usual("failures")):
@@ -54,6 +60,17 @@ def _imply_runs(roles: Roles, are_outcomes: bool) -> None:
         )
 
 
+def _outcomes_or_counts(roles: Roles, runs: str) -> Stop:
+    offers = [
+        Offer("If each row is one run, solved or not", runs=1),
+        Offer(f"If {runs} counts the runs", runs=runs),
+    ]
+    if is_named(runs, LOOSE["runs"]) and any(map(roles.sheet.has_decimals, roles.results)):
+        offers.reverse()
+    name, results = roles.sheet.name, listing(roles.results)
+    return Stop(f"In {name}, {results} holds only 0 and 1. Is {runs} the number of runs?", offers)
+
+
 def _refuse_two_readings(roles: Roles, values: list[str], are_binary: bool) -> None:
     """Bare numbers beside a number of runs may be outcomes or rates, and no counts."""
     sheet, results = roles.sheet, listing(roles.results)
@@ -63,13 +80,7 @@ def _refuse_two_readings(roles: Roles, values: list[str], are_binary: bool) -> N
         if max(sheet.first_numbers(runs), default=0) <= 1:
             return
         if not is_plain and not roles.choices.counts:
-            raise Stop(
-                f"In {sheet.name}, {results} holds only 0 and 1. Is {runs} the number of runs?",
-                [
-                    Offer("If each row is one run, solved or not", runs=1),
-                    Offer(f"If a row counts the successes of its {runs}", runs=runs),
-                ],
-            )
+            raise _outcomes_or_counts(roles, runs)
     if roles.choices.counts:
         return
     if are_binary and any(map(one_run, values)) and any(map(sheet.has_decimals, roles.results)):

@@ -39,7 +39,8 @@ def _form(roles: Roles, column: str) -> str:
 
 def _take_across(roles: Roles) -> None:
     """Beside the methods' names, cells such as 9/10 are a column for each problem."""
-    left = roles.unnamed()
+    common = set(roles.sheet.common)
+    left = [column for column in roles.unnamed() if column in common]
     forms = {column: _form(roles, column) for column in left}
     results = [c for c in left if forms[c] != "text" and not is_named(c, names.NO_METHOD)]
     if left == results and not roles.problem and set(forms.values()) == {"fractions"}:

@@ -14,7 +14,7 @@ from tablegen.reading.cells import SAMPLE_ROWS, is_missing, last_digit, leading_
 from tablegen.reading.entries import Entries, key_of
 from tablegen.reading.expressions import Condition, both, equal_to, term
 from tablegen.reading.formats.chunk import Rows
-from tablegen.reading.names import USUAL, is_named
+from tablegen.reading.names import RUN, USUAL, is_named
 from tablegen.reading.sheet import Flags, Floats, Sheet
 from tablegen.reading.sources import Reading
 from tablegen.reading.stops import Offer, Stop
@@ -165,18 +165,18 @@ def refuse_unlabelled_summary(sheet: Sheet, columns: list[str], options: Reading
             finding = f"{sheet.where(row)} is the {word} of the rows above it"
             if chance < _NO_ACCIDENT:
                 raise Stop(
-                    f"{finding}. Remove it.", [*_without_last(sheet, row, options), _EVERY_ROW]
+                    f"{finding}. Remove it.", [*_without_row(sheet, row, options), _EVERY_ROW]
                 )
             if chance < _SUSPECT:
                 _log.warning(f"{finding}, perhaps by chance. It is read as data.")
 
 
-def _without_last(sheet: Sheet, row: int, options: Reading) -> Iterator[Offer]:
-    """Leave out the rows from this one on, if a column has labels that only they bear."""
-    for column in sheet.common:
+def _without_row(sheet: Sheet, row: int, options: Reading) -> Iterator[Offer]:
+    """Leave the row out, if it has a label that no other bears."""
+    for column in (c for c in sheet.common if not sheet.first_numbers(c) or is_named(c, RUN)):
         codes, names = sheet.labels(column)
-        if codes[row:].min() > codes[:row].max():
-            yield _without(column, names[codes[row:].min() :], options)
+        if np.count_nonzero(codes == codes[row]) == 1:
+            yield _without(column, [names[codes[row]]], options)
             return
 
 

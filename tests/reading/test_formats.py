@@ -49,7 +49,7 @@ NESTED = [
             for m, ids in (("GA", [5, 6]), ("TS", [6]))
         ),
         lines(RUNS).replace("}", f', "big": {"9" * 5000}}}', 1),
-        "Text.\n\n|  Method | Result |\n|---|:-:|\n| `GA` | **2/3** |\n| _TS_ | 1/3 |\n\nMore | text",
+        "Text.\n\n|Method| Result |\n|---|:-:|\n| `GA` | **2/3** |\n| _TS_ | 1/3 |\n\na | b",
         "method | solved\n--- | ---\nGA | <b>2/3</b>\nTS | 1/3\n",
     ],
     ids=range(18),

@@ -64,6 +64,24 @@ def test_nothing_is_added_up_unasked(frame, choices, offer):
     assert first_offer(frame, **choices) == offer
 
 
+@pytest.mark.parametrize(
+    "text, offer",
+    [
+        (design(id="abc", sample=[1, 2]).to_csv(), 'pair_by="id"'),
+        (design(batch=[0, 0], seed=[1, 2]).assign(run_id=range(8)).to_csv(), 'keep="last"'),
+        ("question,old,new\nq1,1/5,2/5\nq2,0/5,4/5\n", 'pair_by="question"'),
+        ("task,A,B\n" + "p,1/5,2/5\nq,0/5,4/5\nr,3/5,3/5\n" * 2, 'keep="first"'),
+        ("model,n,success\nA,50,1.0\nB,50,0.0\n", 'runs="n", proportion=True'),
+        (
+            "model,task,k,n\nA,p,5,10\nA,q,7,20\nA,,12,30\nB,p,6,10\nB,q,8,20\nB,,14,30\n",
+            "where=\"task != ''\"",
+        ),
+    ],
+)
+def test_nor_in_these_files(saved, text, offer):
+    assert first_offer(saved(text)).endswith(offer)
+
+
 def test_rows_with_nothing_to_tell_them_apart_are_runs():
     frame = design(seed=range(20))
     wanted = {"A": "20/20", "B": "10/20"}
@@ -138,10 +156,10 @@ def test_problems_that_are_added_up_stay_as_strata(name, shape):
 
 
 def test_seeds_are_matched_within_the_problems_that_are_added_up():
-    items = read_counts(
-        design(task="pq", seed=range(3)), Choices(problem="none", pair_by="seed")
-    ).matched
+    counts = read_counts(design(task="pq", seed=range(3)), Choices(problem="none", pair_by="seed"))
+    items = counts.matched
     assert items.columns == ["task", "seed"] and items.runs.tolist() == [[1, 1]] * 6
+    assert counts.strata.matched.problem.tolist() == [0, 0, 0, 1, 1, 1]
 
 
 @given(st.integers(0, 10**6))
