@@ -77,12 +77,16 @@ class Identity:
         if named and not is_unique(key := self._key(named)):
             # A seed that is the same in all of a method's rows tells nothing about them.
             named = self.pair_by + self._varying(named[len(self.pair_by) :])
-            key = self._settle_factors(key) if named else key
-            # A run that was logged twice has two numbers, but not two seeds.
-            is_told = any(is_named(c, SEED) or sizes_of(key).max() > 2 for c in serial)
-            is_run = any(map(self._is_run, named)) or (named and self.options.keep)
-            if is_run and not is_told and not is_unique(key):
-                self._settle_repeats(key, named)
+            if named and not is_unique(key := self._settle_factors(key)):
+                is_twice = sizes_of(key).max() == 2
+                # A run that was logged twice has two numbers, but not two seeds.
+                is_told = any(is_named(c, SEED) or not is_twice for c in serial)
+                # Rows of one item are its samples, unless they look like a log that was resumed.
+                is_resumed = is_twice and (named == ["id"] or self._are_copies(key))
+                if not is_told and (
+                    is_resumed or self.options.keep or any(map(self._is_run, named))
+                ):
+                    self._settle_repeats(key, named)
         self._settle_copies()
         if self.pair_by and all(is_named(c, SAMPLE) for c in self.pair_by) and self.items:
             raise Stop(
@@ -348,11 +352,13 @@ class Identity:
         columns = [*self.method, *self.problem, *self.strata, *named]
         cells = [f"{c} {entries.sheet.text(c, entries.row(twice)[0])[:40]}" for c in columns]
         others = len(np.unique(key[sizes > 1])) - 1
-        are_copies = not any(varies(entries.codes(c), key).any() for c in self._compared)
+        are_copies = self._are_copies(key)
         last = Offer("To keep the last of each", keep="last")
         first = Offer("To keep the first of each", keep="first")
         if are_copies:
             offers = [Offer("To count each once", keep="first")]
+            if self.pair_by and not any(map(self._is_run, named)):
+                offers.append(Offer("If they are samples that agree", pool=True))
         elif noun == "count":
             added = Offer("If they are different runs, to add them up", pool=True)
             offers = [added] if are_batches else [added, last, first]
@@ -370,6 +376,9 @@ class Identity:
             offers,
             f"Remove the repeats; or, if they are different runs, pass {option('pool', True)}.",
         )
+
+    def _are_copies(self, key: Rows) -> bool:
+        return not any(varies(self.entries.codes(c), key).any() for c in self._compared)
 
     @property
     def _compared(self) -> list[str]:

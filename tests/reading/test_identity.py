@@ -69,6 +69,10 @@ def test_nothing_is_added_up_unasked(frame, choices, offer):
     [
         (design(id="abc", sample=[1, 2]).to_csv(), 'pair_by="id"'),
         (design(batch=[0, 0], seed=[1, 2]).assign(run_id=range(8)).to_csv(), 'keep="last"'),
+        (
+            "model,doc_id,correct\nA,0,1\nA,1,0\nA,1,0\nB,0,1\nB,1,1\n",
+            'keep="first", pair_by="doc_id"',
+        ),
         ("question,old,new\nq1,1/5,2/5\nq2,0/5,4/5\n", 'pair_by="question"'),
         ("task,A,B\n" + "p,1/5,2/5\nq,0/5,4/5\nr,3/5,3/5\n" * 2, 'keep="first"'),
         ("model,n,success\nA,50,1.0\nB,50,0.0\n", 'runs="n", proportion=True'),
@@ -126,7 +130,7 @@ def test_items_hold_their_samples_however_many(seed, shape):
     frame = pd.DataFrame(rows, columns=["model", "item", "sample", "correct"])
     sums = frame.groupby(["model", "item"]).correct.agg(successes="sum", runs="size")
     source = {"numbered": frame, "bare": frame.drop(columns="sample"), "counts": sums}[shape]
-    said = {"runs": "runs"} if shape == "counts" else {}
+    said = {"runs": "runs"} if shape == "counts" else {"pool": sums.runs.max() == 2}
     items = read_counts(source, Choices(pair_by="item", **said)).matched
     assert items.successes.T.ravel().tolist() == sums.successes.tolist()
     assert items.runs.T.ravel().tolist() == sums.runs.tolist()

@@ -60,7 +60,10 @@ def test_data_with_such_names_stay(saved, text, wanted):
 
 @pytest.mark.parametrize(
     "last, message",
-    [("Total,20,6,11", "line 4 is called Total"), ("合計,20,6,12", "line 4 is the sum")],
+    [
+        ("Total,20,6,11", "line 4 is called Total"),
+        ("合計,20,6,12", "line 4: the counts are the sums"),
+    ],
 )
 def test_a_doubtful_total_is_refused(saved, last, message):
     with pytest.raises(InputError, match=message):
