@@ -136,10 +136,11 @@ def refuse_subtotals(entries: Entries, counts: list[Rows], options: Reading) -> 
             codes, names = entries.codes(column), sheet.labels(column).names
             if not np.isin(codes[~is_sum], own := np.unique(codes[is_sum])).any():
                 offers.append(_without(column, [names[code] for code in own], options))
-        raise Stop(
-            f"{entries.where(np.flatnonzero(is_sum))}: the counts are the sums of other rows.",
-            [*offers[:1], _EVERY_ROW],
-        )
+        if offers:  # Without a label of their own, such rows are chance.
+            raise Stop(
+                f"{entries.where(np.flatnonzero(is_sum))}: the counts are the sums of other rows.",
+                [offers[0], _EVERY_ROW],
+            )
 
 
 def refuse_unlabelled_summary(sheet: Sheet, columns: list[str], options: Reading) -> None:
@@ -201,6 +202,7 @@ class _Check:
             c for c in sheet.common if is_named(c, USUAL["runs"]) and c not in self._judged
         ]
         self._numbers = cache(partial(_numbers, sheet))
+        self._all = np.arange(len(sheet))
         self._groups = cache(self._grouped)
 
     def has_numbers(self, row: int, column: str) -> bool:
@@ -215,12 +217,13 @@ class _Check:
         statistics = found[0] if found else _QUARTILES[label]
         least = 0 if numeric and is_named(label, _SURE) else 1
         others = [c for c in self._sheet.common if c not in (column, *numeric)]
-        for like in self._alike(row, others):
+        codes, before = self._sheet.labels(column).codes, np.searchsorted(alike, row)
+        for like in reversed(list(self._alike(row, others))):
             peers = like[self._is_data[like]]
             if statistics not in _TOTALS.values() and np.any(peers > row):
                 continue
-            since = peers[(alike[alike < row].max(initial=-1) < peers) & (peers < row)]
-            blocks = [peers] if np.isin(alike, like).sum() == 1 else []
+            since = peers[((alike[before - 1] if before else -1) < peers) & (peers < row)]
+            blocks = [peers] if np.count_nonzero(codes[like] == codes[row]) == 1 else []
             blocks += [since] if len(alike) > 1 else []
             if any(self._evidence(row, block, numeric, statistics) >= least for block in blocks):
                 return True
@@ -228,7 +231,7 @@ class _Check:
 
     def _alike(self, row: int, columns: list[str]) -> Iterator[Rows]:
         """All rows, narrowed in turn by each column in which some data are like this row."""
-        yield np.arange(len(self._sheet))
+        yield self._all
         keys: tuple[str, ...] = ()
         for column in sorted(columns, key=self._sheet.is_numeric):
             codes, names = self._sheet.labels(column)

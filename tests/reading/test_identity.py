@@ -130,7 +130,9 @@ def test_items_hold_their_samples_however_many(seed, shape):
     frame = pd.DataFrame(rows, columns=["model", "item", "sample", "correct"])
     sums = frame.groupby(["model", "item"]).correct.agg(successes="sum", runs="size")
     source = {"numbered": frame, "bare": frame.drop(columns="sample"), "counts": sums}[shape]
-    said = {"runs": "runs"} if shape == "counts" else {"pool": sums.runs.max() == 2}
+    said = (
+        {"runs": "runs", "all_rows": True} if shape == "counts" else {"pool": sums.runs.max() == 2}
+    )
     items = read_counts(source, Choices(pair_by="item", **said)).matched
     assert items.successes.T.ravel().tolist() == sums.successes.tolist()
     assert items.runs.T.ravel().tolist() == sums.runs.tolist()
