@@ -25,13 +25,21 @@ def past_mode(a: int, n_a: int, b: int, n_b: int) -> bool:
 
 @inner
 def _beyond(a: int, n_a: int, b: int, n_b: int) -> float:
-    """The chance of a greater a, over that of (a, b), where the terms fall."""
+    """The chance of a greater a, over that of (a, b), where the terms fall.
+
+    Two terms share each division, and their factors follow by differences, which are exact.
+    """
+    above, below = float((n_a - a) * b), float((a + 1) * (n_b - b + 1))
+    fall, rise = float(n_a - a + b - 1), float(a + n_b - b + 3)
     term, total = 1.0, 0.0
-    while a < n_a and b > 0 and term > NEGLIGIBLE * total:
-        term *= ((n_a - a) * b) / ((a + 1) * (n_b - b + 1))
-        total += term
-        a += 1
-        b -= 1
+    for _ in range((min(n_a - a, b) + 1) // 2):
+        next_above, next_below = above - fall, below + rise
+        common = above / (below * next_below)
+        total += term * (common * (next_below + next_above))
+        term *= common * next_above
+        if term <= NEGLIGIBLE * total:
+            break
+        above, below, fall, rise = next_above - fall + 2, next_below + rise + 2, fall - 4, rise + 4
     return total
 
 
@@ -54,22 +62,27 @@ def log_two_tails(a: int, n_a: int, b: int, n_b: int) -> tuple[float, float]:
         a, n_a, b, n_b = b, n_b, a, n_a
     if not past_mode(a, n_a, b, n_b):
         return 0.0, 0.0
-    k, near = a + b, log_tail(a, n_a, b, n_b, 1.0)
+    k, own, near = a + b, log_point(a, n_a, b, n_b), 1 + _beyond(a, n_a, b, n_b)
     if n_a == n_b or 2 * k == n_a + n_b:
-        return min(near + log(2.0), 0.0), min(near + log(2.0), 0.0)
+        both = min(own + log(2 * near), 0.0)
+        return both, both
 
-    own = log_point(a, n_a, b, n_b)
+    # Gallop from the image of a in the mean, then bisect, to the far tail's last outcome.
     slack = 1e-10 - 1e-13 * own
     least, mode = max(0, k - n_b), (k + 1) * (n_a + 1) // (n_a + n_b + 2)
-    last, likelier = least - 1, mode + 1
+    last, likelier, far = least - 1, mode + 1, -inf
+    trial, jump = int(2 * k * n_a / (n_a + n_b)) - a, 1
     while likelier - last > 1:
-        middle = (last + likelier) // 2
-        if log_point(middle, n_a, k - middle, n_b) <= own + slack:
-            last = middle
+        trial = min(max(trial, last + 1), likelier - 1)
+        gap = log_point(trial, n_a, k - trial, n_b) - own
+        if gap <= slack:
+            last, far, trial = trial, gap, min(trial + jump, (trial + likelier) >> 1)
         else:
-            likelier = middle
+            likelier, trial = trial, max(trial - jump, (last + trial) >> 1)
+        jump = min(2 * jump, n_a)
     if last < least:
-        return near, near
-    high = near + log1p(exp(log_tail(k - last, n_b, last, n_a, 1.0) - near))
-    tied = log_point(last, n_a, k - last, n_b) >= own - slack
-    return (-inf if last == mode else near) if tied else high, high
+        return own + log(near), own + log(near)
+    high = own + log(near + exp(far) * (1 + _beyond(k - last, n_b, last, n_a)))
+    if far < -slack:
+        return high, high
+    return -inf if last == mode else own + log(near), high

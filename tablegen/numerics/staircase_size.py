@@ -14,6 +14,8 @@ from tablegen.numerics.supremum import DEPTH, TOLERANCE, first_pieces, search
 
 # The recurrence gets a fresh value after this many steps, or before it can underflow.
 _RUN = (256, 1e-280)
+# A region with an outcome likelier than this needs no unit of its own.
+_LEAST_LOG = -200.0
 
 
 @inner
@@ -32,15 +34,15 @@ def follow_edge(
     into one outcome: from outside if that outcome is in the region, and from inside if not.
     `run` gives the most steps to take and the least chance to carry on with.
     """
-    n_a = len(b_max) - 1
+    n_a, one = len(b_max) - 1, 0 * chance + 1  # in the precision of `chance`
     for _ in range(run[0]):
-        k, inside = a + b, b <= b_max[a]
-        h[k] = h[k - 1] + chance * (a if inside else -b) / k
+        k, inside = a + b, b <= b_max[np.uint64(a)]
+        h[np.uint64(k)] = h[np.uint64(k - 1)] + chance * (a if inside else -b) / k
         left, drawn = (n_b - b, b + 1) if inside else (n_a - a, a + 1)
         a, b = (a, b + 1) if inside else (a + 1, b)
         if left == 0 or chance < run[1]:
             break
-        chance = chance * (left * (k + 1)) / (drawn * (n_a + n_b - k))
+        chance *= one * (left * (k + 1)) / (drawn * (n_a + n_b - k))
     return a, b
 
 
@@ -58,12 +60,15 @@ def finish_edge(b_max: np.ndarray, n_b: int, a: int, b: int, both: bool, h: np.n
 @inner
 def conditional_chances(b_max: np.ndarray, n_b: int, both: bool, h: np.ndarray) -> float:
     """Fill h for a region without (0, 0), in units of exp(result). An empty one gives −inf."""
-    n_a, log_unit, first = len(b_max) - 1, -inf, len(b_max)
-    for a in range(n_a, 0, -1):
-        b = b_max[a] + 0  # as int64, so that callees compile once
-        if b >= 0:
-            ahead = a * n_b > b * n_a
-            log_unit, first = max(log_unit, log_point(a, n_a, b, n_b) if ahead else 0.0), a
+    n_a, log_unit, first = len(b_max) - 1, -inf, 1
+    while first <= n_a and b_max[first] < 0:
+        first += 1
+    for a in range(n_a, first - 1, -1):
+        b = int(b_max[a]) + 0  # as int64, so that callees compile once
+        log_unit = max(log_unit, log_point(a, n_a, b, n_b) if a * n_b > b * n_a else 0.0)
+        if log_unit > _LEAST_LOG:
+            log_unit = 0.0
+            break
     for k in range(first):
         h[k] = 0.0
     a, b = first, 0

@@ -14,12 +14,26 @@ TOLERANCE = 1e-11
 CLOSE = 1e-9
 # Each halving gains a factor of 16, so this depth serves any precision in use.
 DEPTH = 100
+# A piece that `screen` must look at, and one that it has just found to be under the level.
+SUSPECT, _CLEAR = 1, 2
 
 
 @inner
 def first_pieces(n: int) -> int:
     """How many pieces make each about one and a half standard deviations wide."""
     return 2 + int(2 * n**0.5)
+
+
+@inner
+def span_pieces(n: int, length: float) -> int:
+    """How many such pieces cover a span of this length."""
+    return 1 + int((first_pieces(n) - 1) * length)
+
+
+@inner
+def rate_at(u: float) -> float:
+    """Even steps in u, from 0 to 1, are about even in standard deviations."""
+    return u * u * (3 - 2 * u)
 
 
 @inner
@@ -65,6 +79,14 @@ def cubic_peak(left: float, lean: float, right: float, end_lean: float) -> tuple
 
 
 @inner
+def _highest(h: np.ndarray) -> float:
+    highest = h[0]
+    for k in range(len(h)):
+        highest = max(highest, h[k])
+    return highest
+
+
+@inner
 def _set_node(nodes: np.ndarray, i: int, h: np.ndarray, p: float, tolerance: float) -> None:
     nodes[i, 0] = p
     nodes[i, 1], nodes[i, 2] = mixture(h, p, tolerance / 1000)
@@ -78,27 +100,67 @@ def search(
     tolerance: float,
     nodes: np.ndarray,
 ) -> tuple[float, float]:
-    """A value that f reaches, and roughly where, for p = u²(3 − 2u) with u within `span`.
+    """A value that f reaches, and roughly where, for p = `rate_at`(u) with u within `span`.
 
     With `levels` = (floor, ceiling): either the value is over the ceiling, or f is nowhere over
     both the floor and (1 + tolerance) times the value. `nodes` is room for first_pieces + DEPTH
-    rows of three. The substitution spaces the points evenly in standard deviations.
+    rows of three.
     """
-    n, (start, stop), (floor, ceiling) = len(h) - 1, span, levels
-    pieces = 1 + int((first_pieces(n) - 1) * (stop - start))
-    best, where, highest = 0 * start, start, h[0]
+    n, (start, stop) = len(h) - 1, span
+    pieces, best, where = span_pieces(n, stop - start), 0 * start, start
     for i in range(pieces + 1):
-        u = start + (stop - start) * i / pieces
-        _set_node(nodes, i, h, u * u * (3 - 2 * u), tolerance)
+        _set_node(nodes, i, h, rate_at(start + (stop - start) * i / pieces), tolerance)
         if nodes[i, 1] > best:
             best, where = nodes[i, 1], nodes[i, 0]
-            if best > ceiling:
+            if best > levels[1]:
                 return best, where
-    for k in range(n + 1):
-        highest = max(highest, h[k])
+    return _refine(h, _highest(h), (best, where), levels, tolerance, nodes, pieces)
 
-    top = pieces
-    while top > 0 and best <= ceiling:
+
+@inner
+def screen(
+    h: np.ndarray, stop: float, level: float, suspects: np.ndarray, nodes: np.ndarray
+) -> float:
+    """A value that f reaches for u up to `stop`, on the pieces that are `suspects`.
+
+    It places the supremum on them against `level`, to within `CLOSE`. If it is over, the pieces
+    that are clearly under cease to be suspects, since they will be for any smaller h too.
+    """
+    pieces, highest, best = len(suspects), _highest(h), 0.0
+    levels = level * (1 - CLOSE), level * (1 + CLOSE)
+    if highest > len(h) * levels[1]:
+        return highest / len(h)  # One term reaches this, and the others' bounds would be too loose.
+    for i in range(pieces - 1, -1, -1):
+        if suspects[i]:
+            if i + 1 < pieces and suspects[i + 1]:
+                for field in range(3):
+                    nodes[1, field] = nodes[0, field]
+            else:
+                _set_node(nodes, 1, h, rate_at(stop * (i + 1) / pieces), TOLERANCE)
+            _set_node(nodes, 0, h, rate_at(stop * i / pieces), TOLERANCE)
+            ends = max(nodes[0, 1], nodes[1, 1]), 0.0
+            value = _refine(h, highest, ends, levels, TOLERANCE, nodes, 1)[0]
+            best = max(best, value)
+            suspects[i] = _CLEAR if value * (1 + TOLERANCE) <= levels[0] else SUSPECT
+    for i in range(pieces):
+        if suspects[i] == _CLEAR:
+            suspects[i] = 0 if best > levels[1] else SUSPECT
+    return best
+
+
+@inner
+def _refine(
+    h: np.ndarray,
+    highest: float,
+    found: tuple[float, float],
+    levels: tuple[float, float],
+    tolerance: float,
+    nodes: np.ndarray,
+    top: int,
+) -> tuple[float, float]:
+    """Improve on the value and place `found`, by halving the pieces between nodes 0 to `top`."""
+    n, (best, where), (floor, ceiling) = len(h) - 1, found, levels
+    while top > 0 and best <= ceiling and best + best * tolerance < highest:
         left, right = nodes[top - 1, 0], nodes[top, 0]
         width = right - left
         stretch, least_pq = n * width * width, min(left * (1 - left), right * (1 - right))

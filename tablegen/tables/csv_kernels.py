@@ -16,10 +16,11 @@ def _put(out: np.ndarray, at: int, byte: int) -> int:
 
 
 @inner
-def _put_bytes(out: np.ndarray, at: int, text: np.ndarray) -> int:
-    for i in range(len(text)):
-        out[np.uint64(at + i)] = text[i]
-    return at + len(text)
+def _put_words(words: np.ndarray, at: int, text: np.ndarray, length: int) -> int:
+    """Copy eight bytes at a time. What lands past `length` is overwritten by the next piece."""
+    for i in range(0, length, 8):
+        words[np.uint64(at + i)] = text[np.uint64(i >> 3)]
+    return at + length
 
 
 @inner
@@ -63,28 +64,36 @@ def _put_probability(out: np.ndarray, at: int, log_value: float, digits: int) ->
 
 
 @kernel
+def size_texts(log_sizes: np.ndarray, texts: np.ndarray) -> None:
+    """Each true size as the start of a row of `texts`."""
+    for i in range(len(log_sizes)):
+        # A supremum is found from below, so an exact half needs a greater nudge.
+        _put_probability(texts[i], 0, log_sizes[i] + 2e-11, 10)
+
+
+@kernel
 def staircase_lines(
-    head: np.ndarray,
-    sizes_b: np.ndarray,
+    starts: tuple[np.ndarray, np.ndarray],
     rows: np.ndarray,
-    separator: np.ndarray,
-    log_sizes: np.ndarray,
-    out: np.ndarray,
+    ends: tuple[np.ndarray, np.ndarray],
+    numbers: tuple[np.ndarray, np.ndarray],
+    words: np.ndarray,
 ) -> int:
-    """`head` n_b,a,b_max `separator` for each entry, then the row's size if there are any."""
-    start, end = np.empty(len(head) + 24, np.uint8), np.empty(len(separator) + 32, np.uint8)
-    at = 0
+    """For each entry: its row's start, a, b_max and its row's end.
+
+    The texts come as words with lengths. `numbers` has "-1,", "0,", "1," and so on, a word each.
+    `words[i]` is the eight bytes of the output from byte i on.
+    """
+    at, (digits, widths) = 0, numbers
     for i in range(len(rows)):
-        length = _put_integer(start, _put_bytes(start, 0, head), sizes_b[i])
-        before = start[: _put(start, length, COMMA)]
-        length = _put_bytes(end, 0, separator)
-        if len(log_sizes):
-            # A supremum is found from below, so an exact half needs a greater nudge.
-            length = _put_probability(end, length, log_sizes[i] + 2e-11, 10)
-        after = end[: _put(end, length, NEWLINE)]
-        for a in range(rows.shape[1]):
-            at = _put(out, _put_integer(out, _put_bytes(out, at, before), a), COMMA)
-            at = _put_bytes(out, _put_integer(out, at, rows[i, a]), after)
+        start, before = starts[0][i], starts[1][i]
+        end, after, row = ends[0][i], ends[1][i], rows[i]
+        for a in range(len(row)):
+            at = _put_words(words, at, start, before)
+            words[np.uint64(at)] = digits[a + 1]
+            at, b = at + widths[a + 1], np.uint64(row[a] + 1)
+            words[np.uint64(at)] = digits[b]
+            at = _put_words(words, at + widths[b] - 1, end, after)
     return at
 
 

@@ -8,7 +8,8 @@ import numpy as np
 from tablegen.basics.errors import InputError
 from tablegen.basics.inputs import describe_sizes
 from tablegen.two_rates import size
-from tablegen.two_rates.kernels.storage import store_rows
+from tablegen.two_rates.kernels.storage import read_rows
+from tablegen.two_rates.pairs import Pairs
 from tablegen.two_rates.power import ahead_chances, power
 from tablegen.two_rates.rule import Rows, Rule
 
@@ -32,38 +33,48 @@ class Regions:
         self.rule, self.alternative, self.alpha = rule, alternative, alpha
         self.n_a, self.n_b, self.equal = n_a, n_b, equal
         self.two_sided = alternative == "two-sided" and not rule.margin
-        sizes_a, self._sizes_b = np.array(n_a), np.array(n_b)
-        lengths = (sizes_a + 1) * (1 if equal else len(n_b))
-        self._starts, self._ranks = np.full((2, max(n_a[-1], n_b[-1]) + 1), -1)
-        self._starts[sizes_a] = lengths.cumsum() - lengths
-        self._ranks[self._sizes_b] = 0 if equal else np.arange(len(n_b))
-        self._store = np.empty(lengths.sum(), np.int16 if n_b[-1] < 2**15 else np.int32)
+        # Where one n_b follows from the last, a few n_a are quicker solved as they stand.
+        mirrors = equal or not (rule.steps_through_n_b and 8 * len(n_a) < len(n_b))
+        self.pairs = Pairs(n_a, n_b, equal, mirrors, rule.batch)
+        self._sizes_b = np.array(n_b)
+        short = max(n_a[-1], n_b[-1]) < 2**15
+        self._store = np.empty(self.pairs.ends[-1], np.int16 if short else np.int32)
         self._also: dict[tuple[int, int], list[tuple[int, int]]] = {}
 
     def put(self, n_a: int, sizes_b: np.ndarray, rows: Rows) -> None:
-        """Store regions, and their mirror images, wherever this grid has a place for them."""
-        store_rows(rows.b_max, sizes_b, self._starts, self._ranks, self._store)
+        """Store the regions of one job of `pairs`."""
+        start = self.pairs.start(n_a, sizes_b[0])
+        self._store[start : start + rows.b_max.size] = rows.b_max.ravel()
         for n_b, cells in rows.also.items():
             self._also[n_b, n_a] = sorted((n_b - b, n_a - a) for a, b in cells)
             self._also[n_a, n_b] = sorted(cells)
 
+    def partners(self, n_a: int) -> np.ndarray:
+        """Each n_b that goes with `n_a`."""
+        return np.array([n_a]) if self.equal else self._sizes_b
+
+    def staircases(self, n_a: int, sizes_b: np.ndarray) -> np.ndarray:
+        """A row for each of some `partners` of `n_a`."""
+        rows, pairs = np.empty((len(sizes_b), n_a + 1), np.int32), self.pairs
+        places = pairs.ends, pairs.lists, pairs.remaining
+        read_rows(self._store, places, pairs.mirrors, sizes_b, rows)
+        return rows
+
     def block(self, n_a: int) -> tuple[np.ndarray, np.ndarray]:
-        """Each n_b that goes with `n_a`, and a view of their staircases."""
-        sizes_b = np.array([n_a]) if self.equal else self._sizes_b
-        start = self._starts[n_a]
-        return sizes_b, self._store[start : start + len(sizes_b) * (n_a + 1)].reshape(-1, n_a + 1)
+        """All `partners` of `n_a`, and their staircases."""
+        return self.partners(n_a), self.staircases(n_a, self.partners(n_a))
 
     def b_max(self, n_a: int, n_b: int) -> np.ndarray:
         """For each a, the end of the unbroken run of rejected b from 0; −1 for none."""
-        held = max(n_a, n_b) < len(self._starts) and min(self._starts[n_a], self._ranks[n_b]) >= 0
+        pairs = self.pairs
+        held = max(n_a, n_b) < len(pairs.ends) and pairs.in_a[n_a] and pairs.in_b[n_b]
         if not held or (self.equal and n_a != n_b):
             raise InputError(
                 f"The table has no sizes n_a = {n_a}, n_b = {n_b}. It holds n_a "
                 f"{describe_sizes(self.n_a)} and n_b "
                 f"{'equal to n_a' if self.equal else describe_sizes(self.n_b)}."
             )
-        start = self._starts[n_a] + self._ranks[n_b] * (n_a + 1)
-        return self._store[start : start + n_a + 1].astype(np.int64)
+        return self.staircases(n_a, np.array([n_b]))[0].astype(np.int64)
 
     def also_b(self, n_a: int, n_b: int) -> list[tuple[int, int]]:
         """The outcomes (a, b) that are rejected although b is past `b_max`."""

@@ -42,6 +42,7 @@ class Rule(SignificanceTest):
 
     name: RuleName
     batch: int = 200_000  # table entries that take a few hundredths of a second
+    steps_through_n_b: bool = False  # `rows` is quickest on long runs of n_b, and takes n_a > n_b
 
     @abstractmethod
     def rows(self, n_a: int, sizes_b: np.ndarray, both: bool, alpha: Fraction) -> Rows:

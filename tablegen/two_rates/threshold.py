@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from math import log
 
 import numpy as np
 
 from tablegen.basics.inputs import decimal_text
+from tablegen.basics.work import in_threads, thread_count
 from tablegen.numerics import many_digits
 from tablegen.two_rates import precise
 from tablegen.two_rates.kernels.staircase import threshold_rows
@@ -46,6 +48,17 @@ class ThresholdRule(Rule):
 
     def log_values(self, cells: np.ndarray, both: bool) -> np.ndarray:
         return statistic_bounds(self.kind, cells)[0]
+
+    def log_pvalues_of_many(
+        self, cells: np.ndarray, alternative: str, threads: int | None = None
+    ) -> np.ndarray:
+        """These values cost less than a search for repeated outcomes would."""
+        if len(cells) <= 1:
+            return self.log_pvalues(cells, alternative)
+        step = self.outcomes_per_job(2 * int(cells.max()))
+        jobs = [cells[start : start + step] for start in range(0, len(cells), step)]
+        work = partial(self.log_pvalues, alternative=alternative)
+        return np.concatenate(list(in_threads(work, jobs, thread_count(threads), "Testing")))
 
     def settle(self, outcome: Outcome, both: bool, alpha: Fraction) -> bool:
         excess = self.log_values(outcome.row(), both)[0] - log(alpha)

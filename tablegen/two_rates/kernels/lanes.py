@@ -12,18 +12,14 @@ import numpy as np
 
 from tablegen.numerics.jit import inner, kernel
 from tablegen.two_rates.kernels.max_s import climb, closing_rate, headroom, pooled_logit
+from tablegen.two_rates.kernels.sliding import MOST_WEAR, NO, OPEN, YES, verdict
 from tablegen.two_rates.kernels.staircase import trace_ahead
 from tablegen.two_rates.kernels.statistics import MAX_S, margin
 
 # A block holds these fields for WIDTH lanes. Fixed offsets let the compiler see that they do
 # not overlap. TERM is P(X ≥ a) P(Y = b), and WEAR is the sum of S since the last `climb`.
 WIDTH = 128
-A, B, P, Q, ETA, RISE, S, TERM, WEAR, VERDICT = range(0, 10 * WIDTH, WIDTH)
-NO, YES, OPEN = 0.0, 1.0, 2.0
-
-# The recurrence errs by under 1e-10 WEAR, so these leave room for it a hundred times over.
-MOST_WEAR = 1e3
-SAFETY = 1e-5
+A, B, P, Q, ETA, RISE, FALL, CLOSING, S, TERM, WEAR, VERDICT = range(0, 12 * WIDTH, WIDTH)
 
 # Stepping over this many unwanted sizes costs about as much as a fresh start.
 LONGEST_GAP = 48
@@ -31,25 +27,27 @@ LONGEST_GAP = 48
 
 @inner
 def _step(block: np.ndarray, lanes: int, n_a: float, n_b: float, alpha: float) -> None:
-    """Move each lane on to `n_b` by its last verdict, and decide its new candidate."""
+    """Move each lane on to `n_b` by its last verdict, and decide its new candidate.
+
+    Short loops let the processor overlap their divisions, which one long loop does not.
+    """
     for i in range(lanes):
         b, p, q, term = block[B + i], block[P + i], block[Q + i], block[TERM + i]
         grew = block[VERDICT + i] == YES
         part = term / (b + 1 if grew else n_b - b)
         s = block[S + i] + p * (part * (n_b - 1 - b) if grew else -term)
-        term = part * n_b * (p if grew else q)
-        b = b + 1 if grew else b
-        wear = block[WEAR + i] + s
-
-        rise, fall = block[RISE + i], (n_b - b) * p * term / s
-        closing = closing_rate(rise, fall, block[A + i] - b, n_a - n_b, p)
-        room = headroom(rise, fall, closing, p * q, n_a, n_b)
-        sound = wear < MOST_WEAR * s
-        verdict = NO if sound & (s > alpha * (1 + SAFETY)) else OPEN
-        # exp(room) ≤ 1 / (1 − room)
-        verdict = YES if sound & (s < alpha * (1 - SAFETY - room)) else verdict
-        block[B + i], block[S + i], block[TERM + i] = b, s, term
-        block[WEAR + i], block[VERDICT + i] = wear, verdict
+        block[B + i], block[S + i], block[WEAR + i] = b + 1 if grew else b, s, block[WEAR + i] + s
+        block[TERM + i] = part * n_b * (p if grew else q)
+    for i in range(lanes):
+        b, p = block[B + i], block[P + i]
+        block[FALL + i] = fall = (n_b - b) * p * block[TERM + i] / block[S + i]
+        block[CLOSING + i] = closing_rate(block[RISE + i], fall, block[A + i] - b, n_a - n_b, p)
+    for i in range(lanes):
+        rise, fall, pq = block[RISE + i], block[FALL + i], block[P + i] * block[Q + i]
+        block[VERDICT + i] = headroom(rise, fall, block[CLOSING + i], pq, n_a, n_b)
+    for i in range(lanes):
+        s, room = block[S + i], block[VERDICT + i]
+        block[VERDICT + i] = verdict(s, room, block[WEAR + i] < MOST_WEAR * s, alpha)
 
 
 @inner
@@ -59,9 +57,7 @@ def _move(block: np.ndarray, i: int, n_a: int, n_b: int, threshold: float) -> bo
     if b == n_b:
         block[S + i], block[VERDICT + i] = nan, NO
         return False
-    p, rise = block[P + i], block[RISE + i]
-    fall = (n_b - b) * p * block[TERM + i] / block[S + i]
-    closing = closing_rate(rise, fall, float(a - b), float(n_a - n_b), p)
+    rise, fall, closing = block[RISE + i], block[FALL + i], block[CLOSING + i]
     step = 2 * (rise - fall) / ((rise + fall) * closing)
     eta = block[ETA + i] + step if abs(step) < 2 else pooled_logit(a, n_a, b, n_b)
 

@@ -81,6 +81,16 @@ def climb(
     return value, room, eta, rise, fall, step
 
 
+@inner
+def near_peak(
+    a: int, n_a: int, b: int, n_b: int, below: float, above: float, hint: float
+) -> tuple[float, float, float, float, float, float]:
+    """`climb` from `hint` past the pooled rate: bounds, the next hint, and η, rise and fall."""
+    pooled = pooled_logit(a, n_a, b, n_b)
+    value, room, eta, rise, fall, step = climb(a, n_a, b, n_b, pooled + hint, below, above)
+    return value, value + room, eta + step - pooled, eta, rise, fall
+
+
 @kernel
 def peaks(cells: np.ndarray, log_max_s: np.ndarray, at_p: np.ndarray) -> None:
     """log max S and where it peaks, for each row (a, n_a, b, n_b) of `cells`."""

@@ -6,7 +6,19 @@ A kernel never guesses. It leaves out an outcome that floats cannot place, and r
 import numpy as np
 
 from tablegen.numerics.jit import inner, kernel
-from tablegen.two_rates.kernels.statistics import bounds, margin
+from tablegen.two_rates.kernels.sliding import (
+    NO,
+    OPEN,
+    SLIDING,
+    YES,
+    anchor,
+    cursor_verdict,
+    keep,
+    no_cursor,
+    resume,
+    slide,
+)
+from tablegen.two_rates.kernels.statistics import closed_form, margin
 
 
 @inner
@@ -33,31 +45,53 @@ def _complete_by_mirror(b_max: np.ndarray, done: int) -> None:
 
 @inner
 def trace(
-    kind: int, n_b: int, threshold: float, least: np.ndarray, most: np.ndarray, b_max: np.ndarray
+    kind: int,
+    n_b: int,
+    threshold: float,
+    least: np.ndarray,
+    most: np.ndarray,
+    b_max: np.ndarray,
+    kept: np.ndarray | None,
 ) -> bool:
     """Find the staircase where the statistic is under `threshold`; return whether in doubt.
 
     It is known to lie between `least` and `most`, either of which may be `b_max` itself.
+    `kept` carries each column's cursor from one threshold to the next, for the same sizes.
     """
     n_a = len(b_max) - 1
     below, above = threshold - margin(threshold), threshold + margin(threshold)
-    doubt, hint = False, 0.0
+    doubt, hint, cursor = False, 0.0, no_cursor()
+    farthest = 8 + int(n_b**0.5) // 4  # A longer slide costs as much as a sum.
     previous, stride = -1, 0.0
     for a in range(n_a + 1):
-        inside, outside = max(least[a], previous), most[a] + 1
+        inside, outside = max(int(least[a]), previous), int(most[a]) + 1
         # Gallop from where the last steps point, then bisect: about two decisions a column.
         b, jump = previous + int(stride + 0.5), 1
+        is_open = outside - inside > 1
+        if kept is not None and is_open and kept[a, 0] and abs(kept[a, 0] - threshold) < 100:
+            cursor = resume(kept, a, threshold)
         while outside - inside > 1:
             b = min(max(b, inside + 1), outside - 1)
-            low, high, hint = bounds(kind, a, n_a, b, n_b, below, above, hint)
-            if high < below:
+            found = OPEN
+            if cursor.a and a - cursor.a + abs(b - cursor.b) <= farthest:
+                cursor = slide(kind, cursor, a, n_a, b, n_b)
+                found = cursor_verdict(kind, cursor, n_a, n_b)
+            if found == OPEN:
+                if kind in SLIDING:
+                    low, high, hint, cursor = anchor(kind, a, n_a, b, n_b, below, above, hint)
+                else:
+                    low = high = closed_form(kind, a, n_a, b, n_b)
+                found = YES if high < below else NO if low > above else OPEN
+            if found == YES:
                 inside = b
                 b = min(b + jump, (inside + outside) // 2)
             else:
-                doubt |= not low > above
+                doubt |= found == OPEN
                 outside = b
                 b = max(b - jump, (inside + outside) // 2)
             jump *= 2
+        if kept is not None and is_open and a and cursor.a == a:
+            keep(cursor, threshold, kept, a)
         stride = (stride + inside - previous) / 2
         b_max[a] = previous = inside
         if n_a == n_b and a + inside >= n_a:
@@ -73,7 +107,7 @@ def trace_ahead(
     """`trace` among the outcomes where A is ahead."""
     for a in range(len(b_max)):
         spare[a], b_max[a] = -1, last_behind(a, len(b_max) - 1, n_b)
-    return trace(kind, n_b, threshold, spare, b_max, b_max)
+    return trace(kind, n_b, threshold, spare, b_max, b_max, None)
 
 
 @kernel
@@ -84,27 +118,3 @@ def threshold_rows(
     spare = np.empty(rows.shape[1], np.int32)
     for i in range(len(sizes_b)):
         doubts[i] = trace_ahead(kind, sizes_b[i], threshold, spare, rows[i])
-
-
-@kernel
-def diagonal_edge(
-    kind: int, n_a: int, n_b: int, threshold: float, first: np.ndarray, doubts: np.ndarray
-) -> None:
-    """For each total k, the least a ahead from which the statistic is under `threshold`.
-
-    This serves a statistic that falls along each diagonal but makes no staircase.
-    """
-    below, above = threshold - margin(threshold), threshold + margin(threshold)
-    a = 0
-    for k in range(n_a + n_b + 1):
-        outside, inside = k * n_a // (n_a + n_b), min(k, n_a) + 1
-        doubts[k] = False
-        while inside - outside > 1:
-            a = min(max(a, outside + 1), inside - 1)
-            low, high, _ = bounds(kind, a, n_a, k - a, n_b, below, above, 0.0)
-            if high < below:
-                inside = a
-            else:
-                doubts[k] |= not low > above
-                outside = a
-        first[k] = a = inside

@@ -9,7 +9,7 @@ import numpy as np
 
 from tablegen.numerics.hypergeometric import log_point, log_tail, log_two_tails
 from tablegen.numerics.jit import inner, kernel
-from tablegen.two_rates.kernels.max_s import climb, pooled_logit
+from tablegen.two_rates.kernels.max_s import near_peak
 
 # All are logarithms of probabilities, except the last, which is minus the pooled z.
 MAX_S, FISHER, FISHER_MIDP, FISHER_TWO_TAILS, POINT, MINUS_Z = range(6)
@@ -31,6 +31,16 @@ def minus_z(a: int, n_a: int, b: int, n_b: int) -> float:
 
 
 @inner
+def closed_form(kind: int, a: int, n_a: int, b: int, n_b: int) -> float:
+    """A statistic that needs no sum."""
+    if kind == MINUS_Z:
+        return minus_z(a, n_a, b, n_b)
+    if kind == POINT:
+        return log_point(a, n_a, b, n_b)
+    raise NotImplementedError("unknown statistic")
+
+
+@inner
 def bounds(
     kind: int, a: int, n_a: int, b: int, n_b: int, below: float, above: float, hint: float
 ) -> tuple[float, float, float]:
@@ -41,20 +51,14 @@ def bounds(
     if kind == MAX_S:
         if a == 0 or b == n_b:
             return 0.0, 0.0, hint
-        pooled = pooled_logit(a, n_a, b, n_b)
-        value, room, eta, _, _, step = climb(a, n_a, b, n_b, pooled + hint, below, above)
-        return value, value + room, eta + step - pooled
+        return near_peak(a, n_a, b, n_b, below, above, hint)[:3]
     if kind == FISHER_TWO_TAILS:
         low, high = log_two_tails(a, n_a, b, n_b)
         return low, high, hint
-    if kind == MINUS_Z:
-        value = minus_z(a, n_a, b, n_b)
-    elif kind == POINT:
-        value = log_point(a, n_a, b, n_b)
-    elif kind in (FISHER, FISHER_MIDP):
+    if kind in (FISHER, FISHER_MIDP):
         value = log_tail(a, n_a, b, n_b, 1.0 if kind == FISHER else 0.5)
     else:
-        raise NotImplementedError("unknown statistic")
+        value = closed_form(kind, a, n_a, b, n_b)
     return value, value, hint
 
 

@@ -1,4 +1,4 @@
-"""Moving staircases into a sweep's one flat array, as they are and mirrored."""
+"""Reading staircases from a sweep's one flat array, as they are or mirrored."""
 
 import numpy as np
 
@@ -13,7 +13,7 @@ def _mirror(b_max: np.ndarray, steps: np.ndarray, mirrored: np.ndarray) -> None:
         steps[i] = 0
     # Unsigned indices spare numba's test for negative ones. The last write is the greatest.
     for failures in range(len(b_max)):
-        steps[np.uint32(n_b - b_max[np.uint32(len(b_max) - 1 - failures)])] = failures + 1
+        steps[np.uint32(n_b - int(b_max[np.uint32(len(b_max) - 1 - failures)]))] = failures + 1
     highest = steps[n_b + 1] * 0
     for i in range(n_b + 1):
         highest = max(highest, steps[i])
@@ -21,21 +21,26 @@ def _mirror(b_max: np.ndarray, steps: np.ndarray, mirrored: np.ndarray) -> None:
 
 
 @kernel
-def store_rows(
-    rows: np.ndarray, sizes_b: np.ndarray, starts: np.ndarray, ranks: np.ndarray, store: np.ndarray
+def read_rows(
+    store: np.ndarray,
+    places: tuple[np.ndarray, np.ndarray, np.ndarray],
+    mirrors: bool,
+    sizes_b: np.ndarray,
+    rows: np.ndarray,
 ) -> None:
-    """Store each staircase for (n_a, n_b) and for (n_b, n_a), as far as they are wanted.
+    """The staircase for each n_b. If `mirrors`, only those with n_a ≤ n_b are in `store`.
 
-    The pair (m, n) begins at starts[m] + ranks[n] (m + 1), and is unwanted if either is −1.
+    `places` are the `ends`, `lists` and `remaining` of `Pairs`.
     """
-    n_a = rows.shape[1] - 1
-    steps = np.empty(sizes_b[-1] + 2, np.int64)
+    n_a, (ends, lists, remaining) = rows.shape[1] - 1, places
+    steps = np.empty(n_a + 2, np.int64)
     for i in range(len(sizes_b)):
-        n_b, row = sizes_b[i], rows[i]
-        if starts[n_a] >= 0 and ranks[n_b] >= 0:
-            target = store[starts[n_a] + ranks[n_b] * (n_a + 1) :]
+        turned, row = mirrors and sizes_b[i] < n_a, rows[i]
+        first, second = (sizes_b[i], n_a) if turned else (n_a, sizes_b[i])
+        start = ends[first] - remaining[lists[first], second] * (first + 1)
+        b_max = store[start : start + first + 1]
+        if turned:
+            _mirror(b_max, steps, row)
+        else:
             for a in range(n_a + 1):
-                target[a] = row[a]
-        if n_b != n_a and starts[n_b] >= 0 and ranks[n_a] >= 0:
-            start = starts[n_b] + ranks[n_a] * (n_b + 1)
-            _mirror(row, steps, store[start : start + n_b + 1])
+                row[a] = b_max[a]

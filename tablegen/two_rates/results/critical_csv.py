@@ -10,10 +10,9 @@ from tablegen.basics.inputs import decimal_text
 from tablegen.basics.work import in_threads
 from tablegen.tables.bulk_csv import staircase_csv
 from tablegen.tables.columns import ALPHA, ALTERNATIVE, MARGIN, N_A, N_B, RULE, A, Batch, Column
+from tablegen.two_rates.pairs import Job
 from tablegen.two_rates.regions import Regions
 from tablegen.two_rates.request import Request
-
-Part = tuple[int, np.ndarray, np.ndarray]  # n_a, some n_b, and their staircases
 
 _ROWS_AT_ONCE = 60_000
 _B_MAX = Column(
@@ -63,7 +62,8 @@ def critical_lines(
 
 
 def critical_batches(regions: Regions, size: bool) -> Iterator[Batch]:
-    for n_a, sizes_b, rows in _parts(regions):
+    for n_a, sizes_b in _parts(regions):
+        rows = regions.staircases(n_a, sizes_b)
         batch: dict[str, Any] = {
             "rule": regions.rule.name,
             "alternative": regions.alternative,
@@ -83,30 +83,29 @@ def critical_batches(regions: Regions, size: bool) -> Iterator[Batch]:
         yield batch
 
 
-def _parts(regions: Regions) -> list[Part]:
+def _parts(regions: Regions) -> list[Job]:
     parts = []
     for n_a in regions.n_a:
-        sizes_b, rows = regions.block(n_a)
+        sizes_b = regions.partners(n_a)
         step = 1 + _ROWS_AT_ONCE // (n_a + 1 + regions.n_b[-1] // 8)
-        parts += [
-            (n_a, sizes_b[i : i + step], rows[i : i + step]) for i in range(0, len(rows), step)
-        ]
+        parts += [(n_a, sizes_b[i : i + step]) for i in range(0, len(sizes_b), step)]
     return parts
 
 
 def _piece_lines(
     regions: Regions, holes: bool, size: bool, threads: int
 ) -> Iterator[bytes | memoryview]:
-    def sizes_of(part: Part) -> np.ndarray:
-        return regions.log_sizes(*part[1:]) if size else np.empty(0)
+    def read(part: Job) -> tuple[np.ndarray, np.ndarray]:
+        rows = regions.staircases(*part)
+        return rows, regions.log_sizes(part[1], rows) if size else np.empty(0)
 
     # The text is made on this thread: the allocator would keep megabytes of it for each other one.
     parts, label = _parts(regions), f"Writing n_a up to {regions.n_a[-1]}"
-    log_sizes = in_threads(sizes_of, parts, threads if size else 1, label)
+    found = in_threads(read, parts, threads if size else 1, label)
     start = f"{regions.rule.name},{regions.alternative},{decimal_text(regions.alpha)}"
     if regions.rule.margin:
         start += f",{decimal_text(regions.rule.margin)}"
-    for (n_a, sizes_b, rows), logs in zip(parts, log_sizes, strict=True):
+    for (n_a, sizes_b), (rows, logs) in zip(parts, found, strict=True):
         head = f"{start},{n_a},"
         lines: bytes | memoryview = staircase_csv(head, sizes_b, rows, "," * (holes + size), logs)
         for i, n_b, a, text in _holes(regions, n_a, sizes_b):

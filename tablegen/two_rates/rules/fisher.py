@@ -7,8 +7,8 @@ import numpy as np
 
 from tablegen.numerics import many_digits
 from tablegen.two_rates import precise
-from tablegen.two_rates.kernels.staircase import diagonal_edge
 from tablegen.two_rates.kernels.statistics import FISHER, FISHER_MIDP, FISHER_TWO_TAILS
+from tablegen.two_rates.kernels.two_tails import first_rejected
 from tablegen.two_rates.outcomes import Outcome, statistic_bounds
 from tablegen.two_rates.rule import Rows
 from tablegen.two_rates.threshold import ThresholdRule
@@ -32,29 +32,35 @@ class _Fisher(ThresholdRule):
     def rows(self, n_a: int, sizes_b: np.ndarray, both: bool, alpha: Fraction) -> Rows:
         if not both:
             return super().rows(n_a, sizes_b, both, alpha)
-        found, columns = Rows(np.empty((len(sizes_b), n_a + 1), np.int32)), np.arange(n_a + 1)
-        for row, n_b in zip(found.b_max, sizes_b.tolist(), strict=True):
-            first = self._first_rejected(n_a, n_b, alpha)
-            # Column a runs unbroken up to the first total whose rejections start beyond it.
-            unbroken = np.maximum.accumulate(first)
-            row[:] = unbroken.searchsorted(columns, side="right") - columns - 1
-            for k in (first < unbroken).nonzero()[0].tolist():
-                found.also.setdefault(n_b, []).extend(
-                    (a, k - a) for a in range(first[k], unbroken[k])
-                )
+        first, height = self._first_rejected(n_a, sizes_b, alpha), n_a + 2
+        # Column a runs unbroken up to the first total whose rejections start beyond it.
+        unbroken = np.maximum.accumulate(first, axis=1)
+        places = unbroken + height * np.arange(len(first))[:, None]
+        totals = np.bincount(places.ravel(), minlength=height * len(first)).reshape(-1, height)
+        found = Rows((totals[:, :-1].cumsum(axis=1) - np.arange(1, height)).astype(np.int32))
+        for i, k in _places(first < unbroken):
+            found.also.setdefault(int(sizes_b[i]), []).extend(
+                (a, k - a) for a in range(first[i, k], unbroken[i, k])
+            )
         return found
 
-    def _first_rejected(self, n_a: int, n_b: int, alpha: Fraction) -> np.ndarray:
-        """For each total, the least a that is ahead and rejected, or one more than there is."""
-        first, doubts = np.empty(n_a + n_b + 1, np.int64), np.empty(n_a + n_b + 1, bool)
-        diagonal_edge(FISHER_TWO_TAILS, n_a, n_b, log(alpha), first, doubts)
-        for k in doubts.nonzero()[0].tolist():
-            a = int(first[k]) - 1
+    def _first_rejected(self, n_a: int, sizes_b: np.ndarray, alpha: Fraction) -> np.ndarray:
+        """For each n_b and total, the least a that is ahead and rejected, or one too many."""
+        first = np.full((len(sizes_b), n_a + sizes_b[-1] + 1), n_a + 1, np.int32)
+        doubts = np.zeros(first.shape, bool)
+        first_rejected(n_a, sizes_b, log(alpha), first, doubts)
+        for i, k in _places(doubts):
+            a, n_b = int(first[i, k]) - 1, int(sizes_b[i])
             while (next_in := Outcome(a, n_a, k - a, n_b)).lead > 0 and self.settle(
                 next_in, True, alpha
             ):
-                first[k], a = a, a - 1
+                first[i, k], a = a, a - 1
         return first
+
+
+def _places(marked: np.ndarray) -> list[tuple[int, int]]:
+    """`np.argwhere`, which is slow for two dimensions."""
+    return [divmod(place, marked.shape[1]) for place in np.flatnonzero(marked).tolist()]
 
 
 FISHER_EXACT = _Fisher(

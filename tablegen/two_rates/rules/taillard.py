@@ -29,4 +29,5 @@ TAILLARD = _Taillard(
     value_name="max S",
     most_planned=5_000,
     batch=2_000_000,
+    steps_through_n_b=True,
 )

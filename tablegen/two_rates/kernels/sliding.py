@@ -1,0 +1,136 @@
+"""From one outcome to its neighbours in a few products, so that few tails need to be summed.
+
+A cursor holds a statistic as the product of two tails, x y, in units of the threshold. For max S
+they are the two binomial tails at a fixed p. For Fisher's p, x is the one tail and y is 1.
+"""
+
+from math import exp, inf
+from typing import NamedTuple
+
+import numpy as np
+
+from tablegen.numerics.hypergeometric import log_point, log_tail
+from tablegen.numerics.jit import inner
+from tablegen.two_rates.kernels.max_s import closing_rate, headroom, near_peak
+from tablegen.two_rates.kernels.statistics import FISHER, FISHER_MIDP, MAX_S
+
+SLIDING = (MAX_S, FISHER, FISHER_MIDP)
+
+# Whether a statistic is under the threshold.
+NO, YES, OPEN = 0.0, 1.0, 2.0
+
+# A tail's wear is the sum of its values since it was last summed. The recurrences err by under
+# 1e-10 of the wear, so these leave room for that a hundred times over.
+MOST_WEAR = 1e3
+SAFETY = 1e-5
+KEPT_FIELDS = 9
+
+
+class Tail(NamedTuple):
+    value: float
+    term: float  # the part of it that is the outcome's own
+    wear: float
+
+
+class Cursor(NamedTuple):
+    a: int  # 0 if there is no cursor
+    b: int
+    odds: float
+    x: Tail
+    y: Tail
+
+
+@inner
+def verdict(value: float, room: float, sound: bool, threshold: float) -> float:
+    """Place a statistic that lies between `value` and `value` exp(`room`)."""
+    result = NO if sound & (value > threshold * (1 + SAFETY)) else OPEN
+    # exp(room) ≤ 1 / (1 − room)
+    return YES if sound & (value < threshold * (1 - SAFETY - room)) else result
+
+
+@inner
+def no_cursor() -> Cursor:
+    return Cursor(0, 0, 1.0, Tail(1.0, 0.0, 0.0), Tail(1.0, 0.0, 0.0))
+
+
+@inner
+def keep(cursor: Cursor, threshold: float, kept: np.ndarray, a: int) -> None:
+    """Put a cursor of column a in row a of `kept`, where a threshold of 0 means none."""
+    kept[a, 0], kept[a, 1], kept[a, 2] = threshold, cursor.b, cursor.odds
+    kept[a, 3], kept[a, 4], kept[a, 5] = cursor.x
+    kept[a, 6], kept[a, 7], kept[a, 8] = cursor.y
+
+
+@inner
+def resume(kept: np.ndarray, a: int, threshold: float) -> Cursor:
+    """The cursor that was kept for column a, in units of a new threshold."""
+    scale = exp(kept[a, 0] - threshold)
+    x = Tail(kept[a, 3] * scale, kept[a, 4] * scale, kept[a, 5] * scale)
+    return Cursor(a, int(kept[a, 1]), kept[a, 2], x, Tail(kept[a, 6], kept[a, 7], kept[a, 8]))
+
+
+@inner
+def anchor(
+    kind: int, a: int, n_a: int, b: int, n_b: int, below: float, above: float, hint: float
+) -> tuple[float, float, float, Cursor]:
+    """`bounds` for a statistic that slides, and a cursor at that outcome if one can serve."""
+    low, high, odds, share_a, share_b = 0.0, 0.0, 1.0, 0.0, 0.0
+    if kind != MAX_S:
+        low = high = log_tail(a, n_a, b, n_b, 1.0 if kind == FISHER else 0.5)
+        share_a = exp(log_point(a, n_a, b, n_b) - low)
+    elif a > 0 and b < n_b:
+        low, high, hint, eta, rise, fall = near_peak(a, n_a, b, n_b, below, above, hint)
+        odds = exp(eta)
+        share_a, share_b = rise * (1 + odds) / a, fall * (1 + odds) / ((n_b - b) * odds)
+    if share_a < 1e-100 or abs(low - below) > 100:
+        return low, high, hint, no_cursor()
+    x = exp(low - (below + above) / 2)
+    term = x * share_a
+    x += term / 2 if kind == FISHER_MIDP else 0.0
+    return low, high, hint, Cursor(a, b, odds, Tail(x, term, x), Tail(1.0, share_b, 1.0))
+
+
+@inner
+def slide(kind: int, cursor: Cursor, to_a: int, n_a: int, to_b: int, n_b: int) -> Cursor:
+    """Move a cursor, a step at a time. `to_a` is no less than its own a."""
+    a, b, odds, (x, x_term, x_wear), (y, y_term, y_wear) = cursor
+    n = n_a + n_b
+    while a < to_a:
+        if kind == MAX_S:
+            x, x_term = x - x_term, x_term * (odds * (n_a - a) / (a + 1))
+        else:
+            part = x_term / (n - a - b)
+            x, x_term = x - part * (n_b - b), part * ((n_a - a) * (a + b + 1) / (a + 1))
+        a, x_wear = a + 1, x_wear + abs(x)
+    while b < to_b:
+        if kind == MAX_S:
+            y_term *= odds * (n_b - b) / (b + 1)
+            y += y_term
+        else:
+            part = x_term * ((n_b - b) / ((b + 1) * (n - a - b)))
+            x, x_term = x + part * a, part * (a + b + 1)
+        b, x_wear, y_wear = b + 1, x_wear + abs(x), y_wear + abs(y)
+    while b > to_b:
+        if kind == MAX_S:
+            y, y_term = y - y_term, y_term * (b / (odds * (n_b - b + 1)))
+        else:
+            part = x_term / (a + b)
+            x, x_term = x - part * a, part * (b * (n - a - b + 1) / (n_b - b + 1))
+        b, x_wear, y_wear = b - 1, x_wear + abs(x), y_wear + abs(y)
+    return Cursor(a, b, odds, Tail(x, x_term, x_wear), Tail(y, y_term, y_wear))
+
+
+@inner
+def cursor_verdict(kind: int, cursor: Cursor, n_a: int, n_b: int) -> float:
+    """The verdict on a cursor's outcome, as far as the cursor can prove one."""
+    a, b, odds, x, y = cursor
+    value, room = x.value * y.value - (x.term / 2 if kind == FISHER_MIDP else 0.0), 0.0
+    sound = x.wear < MOST_WEAR * x.value and y.wear < MOST_WEAR * y.value
+    if kind == MAX_S and sound and value < 1:
+        q = 1 / (1 + odds)
+        p, room = odds * q, inf
+        rise, fall = a * q * x.term / x.value, (n_b - b) * p * y.term / y.value
+        if min(rise, fall) > 1e-100:
+            closing = closing_rate(rise, fall, float(a - b), float(n_a - n_b), p)
+            room = headroom(rise, fall, closing, p * q, float(n_a), float(n_b))
+    return verdict(value, room, sound, 1.0)

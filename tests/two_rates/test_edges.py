@@ -1,0 +1,56 @@
+"""The shortcuts along a region's edge, against each outcome's own statistic."""
+
+from fractions import Fraction
+from itertools import product
+from math import log
+
+import numpy as np
+import pytest
+
+import tablegen
+from tablegen.two_rates.outcomes import as_cells, last_behind_row, statistic_bounds
+from tablegen.two_rates.rules import RULES
+
+SIZES = [(9, 14), (40, 2500), (700, 700), (1500, 2300), (30_000, 30_001)]
+
+
+@pytest.mark.parametrize("name", ["taillard", "fisher", "fisher-midp"])
+@pytest.mark.parametrize("alpha", ["0.45", "0.24", "0.03", "1e-9", "1e-100"])
+def test_sliding_finds_the_edge_that_whole_sums_do(name, alpha):
+    rule, threshold = RULES[name], log(float(alpha))
+    for n_a, n_b in SIZES:
+        b_max = rule.rows(n_a, np.array([n_b]), False, Fraction(alpha)).b_max[0]
+        a = np.arange(0, n_a + 1, 1 + n_a // 3000)
+        inside, outside = a[b_max[a] >= 0], a[b_max[a] < last_behind_row(n_a, n_b)[a]]
+        last = statistic_bounds(rule.kind, as_cells(inside, n_a, b_max[inside], n_b))[0]
+        beyond = statistic_bounds(rule.kind, as_cells(outside, n_a, b_max[outside] + 1, n_b))[0]
+        assert (last < threshold + 1e-10).all() and (beyond > threshold - 1e-10).all()
+
+
+@pytest.mark.parametrize("name", ["calibrated", "boschloo", "barnard"])
+@pytest.mark.parametrize("side", ["greater", "two-sided"])
+def test_a_bisected_region_is_the_start_of_the_ranking(name, side):
+    for n_a, n_b in [(23, 61), (4, 900), (250, 250), (180, 330)]:
+        logs = RULES[name].log_pvalue_grid(n_a, n_b, side)
+        for alpha in (0.21, 0.013, 1e-6, 1e-40):
+            table = tablegen.critical_values(name, n_a, n_b, alpha, side)
+            assert (table.rejected(n_a, n_b) == (logs <= log(alpha))).all()
+
+
+@pytest.mark.parametrize("alpha", [0.41, 0.033, 1e-30])
+def test_two_sided_fisher_by_totals_equals_its_pvalues(alpha):
+    for n_a, n_b in [(11, 46), (3, 2200), (120, 120), (100, 300), (333, 401)]:
+        a, b = np.ogrid[: n_a + 1, : n_b + 1]
+        logs = RULES["fisher"].log_pvalues(as_cells(a, n_a, b, n_b), "two-sided")
+        table = tablegen.critical_values("fisher", n_a, n_b, alpha, "two-sided")
+        assert (table.rejected(n_a, n_b).ravel() == (logs <= log(alpha))).all()
+
+
+@pytest.mark.parametrize(
+    ("n_a", "n_b"), [([70], range(1, 90)), ([2, 9, 31], [3, 9, 12, 40]), (range(20, 30), [1, 25])]
+)
+def test_any_grid_stores_the_same_staircases(n_a, n_b):
+    table = tablegen.critical_values("taillard", n_a, n_b)
+    for pair in product(n_a, n_b):
+        alone = tablegen.critical_values("taillard", *pair)
+        assert table.b_max(*pair).tolist() == alone.b_max(*pair).tolist()
