@@ -10,8 +10,13 @@ import pytest
 from hypothesis import settings
 
 from tablegen.cli.main import main
+from tablegen.numerics import jit
 
 ROOT = Path(__file__).parent.parent
+
+# One way throughout, so that no result depends on the tests before it. Commands that the tests
+# start choose for themselves, and tests/numerics holds the two ways to each other.
+jit.mode = os.environ.get("TABLEGEN_COMPILE", "always")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -14,6 +14,7 @@ import sys
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from importlib.util import find_spec
 from types import FrameType
@@ -27,9 +28,9 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 mode = os.environ.get("TABLEGEN_COMPILE", "auto") if find_spec("numba") else "never"
 
 # Some three million lines run in a second. Starting numba takes a third of a second, and
-# compiling a kernel that is not in the cache takes one or more.
+# compiling a kernel that is not in the cache takes from one to seven.
 LINES_BEFORE_LOADING = 600_000  # for all kernels together
-LINES_BEFORE_COMPILING = 2_000_000  # for each
+LINES_BEFORE_COMPILING = 6_000_000  # for each
 # Arrays with more entries than this are a large job.
 MOST_ENTRIES = 100_000
 
@@ -40,6 +41,7 @@ callees: list[tuple[Callable[..., Any], Callable[..., Any], bool]] = []
 _kernel_files: set[str] = set()
 _lines_run: Counter[Callable[..., Any]] = Counter()
 _lines_left = 0
+_bounded = False
 
 
 def inner(function: Function) -> Function:
@@ -55,7 +57,7 @@ def kernel(function: Function) -> Function:
     @wraps(function)
     def call(*arguments: Any) -> Any:
         nonlocal compiled
-        if mode == "never":
+        if mode == "never" or (_bounded and compiled is None and not _is_cached(function)):
             return _run_plain(function, arguments)
         if sys.gettrace() is _enter:  # Called by a kernel that is running plain.
             return function(*arguments)
@@ -76,6 +78,17 @@ def kernel(function: Function) -> Function:
     return cast(Function, call)
 
 
+@contextmanager
+def without_compiling() -> Iterator[None]:
+    """For a fixed job that is known to take less time plain than its kernels take to compile."""
+    global _bounded
+    before, _bounded = _bounded, mode == "auto"
+    try:
+        yield
+    finally:
+        _bounded = before
+
+
 def _allowance(function: Callable[..., Any], arguments: tuple[Any, ...]) -> int:
     """How many lines this call may run plain."""
     # Only large jobs are given threads; and a debugger needs the trace hook for itself.
@@ -86,9 +99,13 @@ def _allowance(function: Callable[..., Any], arguments: tuple[Any, ...]) -> int:
     lines = LINES_BEFORE_LOADING - _lines_run.total()
     if lines > 0 and "tablegen.numerics.compiler" not in sys.modules:
         return lines
+    return 0 if _is_cached(function) else max(LINES_BEFORE_COMPILING - _lines_run[function], 0)
+
+
+def _is_cached(function: Callable[..., Any]) -> bool:
     from tablegen.numerics.compiler import is_cached
 
-    return 0 if is_cached(function) else max(LINES_BEFORE_COMPILING - _lines_run[function], 0)
+    return is_cached(function)
 
 
 class _Overdrawn(Exception):

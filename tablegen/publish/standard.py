@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,7 @@ from tablegen.basics.inputs import (
 )
 from tablegen.basics.sides import TableSide, side_name
 from tablegen.basics.work import with_progress
+from tablegen.numerics.jit import without_compiling
 from tablegen.publish.datapackage import describe_folder
 from tablegen.publish.folder import staged
 from tablegen.tables.result import Result
@@ -33,6 +35,8 @@ SIDES: tuple[TableSide, ...] = ("two-sided", "greater")  # in the order of publi
 # Past these, a file is more than anyone would print or open.
 MOST_PRINTED_CELLS = 125_000
 MOST_VALUES = 30_000_000
+# The default set is done sooner than its kernels would compile.
+_MOST_PLAIN_ENTRIES = 4000
 
 _RULE_KEY = (
     "In a rule's CSV, a/n_a beats every b/n_b with `b <= b_max`, and −1 means that it beats none."
@@ -109,8 +113,15 @@ def standard_items(n_a: Sizes, n_b: Sizes, alpha: Levels) -> list[Item]:
 
 def write_tables(folder: PathLike, n_a: Sizes, n_b: Sizes, alpha: Levels) -> list[Item]:
     """Write the standard tables, their index and their description."""
-    items = standard_items(n_a, n_b, alpha)
     request = Request.checked("taillard", n_a, n_b, alpha, None, equal=False, threads=None)
+    small = request.entries <= _MOST_PLAIN_ENTRIES and max(request.n_b) <= 30
+    with without_compiling() if small and len(request.alphas) <= 2 else nullcontext():
+        return _write_tables(folder, request)
+
+
+def _write_tables(folder: PathLike, request: Request) -> list[Item]:
+    alpha = request.alphas
+    items = standard_items(request.n_a, request.n_b, alpha)
     _check_room(make_folder(folder), request)
     sizes = f"n_a = {describe_sizes(request.n_a, '–')} and n_b = {describe_sizes(request.n_b, '–')}"
     lines = [

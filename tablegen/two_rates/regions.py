@@ -13,6 +13,8 @@ from tablegen.two_rates.pairs import Pairs
 from tablegen.two_rates.power import ahead_chances, power
 from tablegen.two_rates.rule import Rows, Rule
 
+_MOST_PRINTED = 20_000  # entries
+
 
 class Regions:
     """Staircases for each n_a and n_b or, if `equal`, for the pairs (n, n) alone.
@@ -39,6 +41,7 @@ class Regions:
         self._sizes_b = np.array(n_b)
         short = max(n_a[-1], n_b[-1]) < 2**15
         self._store = np.empty(self.pairs.ends[-1], np.int16 if short else np.int32)
+        self._known_sizes: dict[tuple[int, int], float] = {}
         self._also: dict[tuple[int, int], list[tuple[int, int]]] = {}
 
     def put(self, n_a: int, sizes_b: np.ndarray, rows: Rows) -> None:
@@ -84,7 +87,15 @@ class Regions:
         return exp(self.log_sizes(np.array([n_b]), self.b_max(n_a, n_b)[None])[0])
 
     def log_sizes(self, sizes_b: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        """log of the true size of some rows of a `block`."""
+        """log of the true size of some `staircases`. A small table keeps them for each format."""
+        if len(self._store) > _MOST_PRINTED:
+            return self._log_sizes(sizes_b, rows)
+        pairs = [(rows.shape[1] - 1, n_b) for n_b in sizes_b.tolist()]
+        if any(pair not in self._known_sizes for pair in pairs):
+            self._known_sizes.update(zip(pairs, self._log_sizes(sizes_b, rows), strict=True))
+        return np.array([self._known_sizes[pair] for pair in pairs])
+
+    def _log_sizes(self, sizes_b: np.ndarray, rows: np.ndarray) -> np.ndarray:
         result = self.rule.log_sizes(rows, sizes_b, self.two_sided)
         for i, n_b in enumerate(sizes_b.tolist() if self._also else ()):
             if also := self.also_b(rows.shape[1] - 1, n_b):
