@@ -79,10 +79,11 @@ def _verdict(one: "tablegen.Comparison") -> Answer:
 def _region(one: "tablegen.Comparison") -> Answer:
     from tablegen.publish.site.two_rates import encoded
     from tablegen.two_rates.results.wording import size_text
+    from tablegen.two_rates.rules import RULES
 
     n_a, n_b = sorted((one.n_a, one.n_b))
-    side: Any = "greater" if one.alternative == "less" else one.alternative
-    regions = tablegen.critical_values(one.rule, n_a, n_b, one.exact_alpha, side).regions()
+    rule, side = RULES[one.rule].name, "greater" if one.alternative == "less" else one.alternative
+    regions = tablegen.critical_values(rule, n_a, n_b, one.exact_alpha, side).regions()
     (region,) = encoded(regions, n_a)
     size = "" if one.holds_level else size_text(regions, n_a, n_b)
     return {"region": region, "facts": {"True size": size}}

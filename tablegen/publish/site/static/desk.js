@@ -64,6 +64,7 @@ function start(find, show = () => {}) {
       byId("answer").setAttribute("aria-busy", answer.loading);
       present(answer);
       show(answer);
+      return answer;
     }
     const ask = (part, task) => compute(answer.words, part, task, signal);
     document.body.dataset.state = "working";
@@ -93,11 +94,10 @@ function start(find, show = () => {}) {
   follow();
 }
 
-// The verdict first, and then each slower part that it names.
+// The verdict first, and then each slower part that it names, unless that was stored.
 async function computeInParts({ tell, ask }) {
-  const answer = await ask("answer", "Computing");
-  tell(answer);
-  for (const [part, task] of answer.later ?? []) tell(await ask(part, task));
+  const answer = tell(await ask("answer", "Computing"));
+  for (const [part, task] of answer.later ?? []) if (!answer[part]) tell(await ask(part, task));
 }
 
 // A page with nothing stored does not load the runtime just to answer its own example.

@@ -56,7 +56,8 @@ function showProgress(task, since) {
   const seconds = Math.floor((Date.now() - since) / 1000);
   if (engine.ready || share >= 0.99) {
     bar.removeAttribute("value");
-    say("task", engine.ready ? `${task}…${seconds > 1 ? ` ${seconds} s` : ""}` : "Starting Python…");
+    const wait = seconds < 2 ? "" : ` ${seconds} s${seconds < 15 ? "" : ". The command below is much faster."}`;
+    say("task", engine.ready ? `${task}…${wait}` : "Starting Python…");
   } else {
     bar.value = share;
     const [part, whole] = [engine.loaded, settings.runtime.bytes].map((bytes) => Math.round(bytes / 1e6));

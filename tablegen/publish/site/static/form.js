@@ -85,8 +85,9 @@ function readText(control) {
   const text = typed(control.id);
   let message = "";
   if (control.matches("select")) message = control.selectedOptions[0].dataset.unknown ? "Choose one from the list." : "";
-  else if (!text) message = control.required ? `Type a value, such as ${control.dataset.example}.` : "";
-  else if (control.pattern && !new RegExp(`^(${control.pattern})$`).test(text)) message = `Write it as ${control.dataset.example}.`;
+  else if (text ? !new RegExp(`^(${control.pattern || ".*"})$`).test(text) : control.required) {
+    message = `Type a value such as ${control.dataset.example}.`;
+  }
   fault(control.id, message);
   return text;
 }
