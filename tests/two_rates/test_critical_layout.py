@@ -91,7 +91,10 @@ def test_every_format_reads_back_to_the_same_numbers(layout, reader):
 )
 def test_a_size_is_never_rounded_across_the_level(alpha, size, exceeds, shown):
     one = SimpleNamespace(
-        alpha=Fraction(alpha), true_size=lambda *_: size, exceeds_level=lambda *_: exceeds
+        rule=find_rule("taillard"),
+        alpha=Fraction(alpha),
+        true_size=lambda *_: size,
+        exceeds_level=lambda *_: exceeds,
     )
     assert size_text(one, 1, 1) == shown
 

@@ -15,7 +15,7 @@ from tablegen.tables.tex.tex_text import definitions, inline
 
 # What `article` gives at least, from 10 to 12 pt, and so do the publishers' classes. Their captions
 # may be 12 pt, and our notes are as small as the smallest of them.
-_TEXT = Page(WIDTHS["text"], 530, title_size=12, title_space=22, prose_size=8, rules=13)
+_TEXT = Page(WIDTHS["text"], 530, title_size=12, title_space=25, prose_size=8, rules=13)
 _COLUMNS = (218, WIDTHS["column"], 252)  # in `article`, in most journals, and in the widest
 _TWO_COLUMNS = replace(_TEXT, width=450)
 _SLIDE = replace(_TEXT, width=WIDTHS["slide"], height=205)
@@ -75,11 +75,8 @@ def _table(table: Table, width: str | float | None) -> Iterator[str]:
 def _anywhere(table: Table) -> Iterator[str]:
     """For a document of which we know nothing."""
     fitted = fit(table, _TEXT)
-    narrow = (
-        None
-        if fitted.splits
-        else _in_a_column(table, _COLUMNS[: 3 if len(table.blocks) == 1 else 2])
-    )
+    columns = _COLUMNS if len(table.blocks) == 1 else _COLUMNS[:2]
+    narrow = None if fitted.splits else _in_a_column(table, columns)
     if narrow and _suits_a_column(narrow, fitted):
         yield from _placed(table, narrow, "table", spans=True, shrinks=True)
         return
@@ -147,7 +144,7 @@ def _placed(
             yield r"\framebreak % This needs \begin{frame}[allowframebreaks]."
         yield rf"\begin{{{environment}}}"  # With no placement, which mnras would print.
         if number == 1:
-            yield caption(table)
+            yield caption(table) + r"\smallskip"
         yield rf"\centering\linespread{{1}}{_PROSE}"
         if number > 1:
             yield r"Table~\thetable{} (continued)\par\medskip"

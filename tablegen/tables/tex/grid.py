@@ -18,7 +18,7 @@ _KEY_SPACE = 2.0  # more between the cells and a keyed block's stub or tail
 _SPAN_RULE = 3.5
 _WRAPS = (inf, 24, 18, 13, 10, 7, 5)  # column widths to try, in ems
 _LONGEST_WORD = 10  # ems; a longer word may be broken
-_FIGURES = 14  # ems; a cell of figures up to this wide stays on one line
+_FIGURES = 18  # ems; a cell of figures up to this wide stays on one line
 # In a grid of numbers to look up, the labels come again past these.
 _MOST_COLUMNS, _MOST_ROWS = 16, 30
 
