@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Callable, Collection, Iterator
 from functools import cache, partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ import pandas as pd
 
 from tablegen.basics.errors import InputError, option
 from tablegen.reading.cells import SAMPLE_ROWS, is_missing, last_digit, leading_number
-from tablegen.reading.entries import Entries, key_of
+from tablegen.reading.entries import Entries, key_of, varies
 from tablegen.reading.expressions import Condition, both, equal_to, term
 from tablegen.reading.formats.chunk import Rows
 from tablegen.reading.names import RUN, USUAL, is_named
@@ -120,27 +121,55 @@ def _without(column: str, labels: list[str], options: Reading) -> Offer:
 
 
 def refuse_subtotals(entries: Entries, counts: list[Rows], options: Reading) -> None:
-    """Stop where every method has a row whose successes and runs are those of its other rows."""
+    """Stop where the successes and runs of some rows are those of others, added up."""
     sheet = entries.sheet
-    texts = [c for c in sheet.common if not sheet.is_numeric(c)]
-    for within in ([], *([c] for c in sheet.common if len(sheet.first_values(c)) < 100)):
-        groups = key_of(entries.method, *map(entries.codes, within))
-        successes, runs = (np.bincount(groups, values)[groups] for values in counts)
-        is_sum = (2 * counts[0] == successes) & (2 * counts[1] == runs)
-        is_sum &= np.bincount(groups)[groups] > 2
-        is_telling = is_sum & (successes > 0) & (successes < runs)
-        if is_telling.sum() < 2 or not np.bincount(groups, is_sum)[groups].all():
+    for is_sum in chain(_sums_of_groups(entries, *counts), _sums_of_blocks(entries, *counts)):
+        if np.count_nonzero(is_sum & (counts[0] > 0) & (counts[0] < counts[1])) < 2:
             continue
         offers = []
-        for column in texts:
+        for column in sorted(
+            sheet.common, key=lambda c: (options.is_result(c), len(sheet.first_numbers(c)) > 0)
+        ):
             codes, names = entries.codes(column), sheet.labels(column).names
             if not np.isin(codes[~is_sum], own := np.unique(codes[is_sum])).any():
                 offers.append(_without(column, [names[code] for code in own], options))
-        if offers:  # Without a label of their own, such rows are chance.
-            raise Stop(
-                f"{entries.where(np.flatnonzero(is_sum))}: the counts are the sums of other rows.",
-                [offers[0], _EVERY_ROW],
-            )
+        raise Stop(
+            f"{entries.where(np.flatnonzero(is_sum))}: the counts are the sums of others. Leave "
+            "them out.",
+            [*offers[:1], _EVERY_ROW],
+        )
+
+
+def _sums_of_groups(entries: Entries, successes: Rows, runs: Rows) -> Iterator[Flags]:
+    """Every method has a row that sums up its others: all of them, or those with one label."""
+    sheet = entries.sheet
+    for within in ([], *([c] for c in sheet.common if len(sheet.first_values(c)) < 100)):
+        groups = key_of(entries.method, *map(entries.codes, within))
+        is_sum = np.bincount(groups)[groups] > 2
+        for values in (successes, runs):
+            is_sum &= 2 * values == np.bincount(groups, values)[groups]
+        if np.bincount(groups, is_sum)[groups].all():
+            yield is_sum
+
+
+def _sums_of_blocks(entries: Entries, successes: Rows, runs: Rows) -> Iterator[Flags]:
+    """For every method that has it, a problem sums up the rows just above it, or just below."""
+    sheet = entries.sheet
+    has_runs, is_sum = np.zeros((2, len(runs)), np.bool_)
+    by_method = np.argsort(entries.method, kind="stable")
+    for order in (by_method, by_method[::-1]):
+        before = [np.cumsum(values[order]) - values[order] for values in (successes, runs)]
+        start = np.searchsorted(before[1], before[1] - runs[order])
+        fits = (before[1] - before[1][start] == runs[order]) & (start < np.arange(len(runs)) - 1)
+        fits &= entries.method[order[start]] == entries.method[order]
+        has_runs[order] |= fits
+        is_sum[order] |= fits & (before[0] - before[0][start] == successes[order])
+    if is_sum.any():
+        texts = (entries.codes(c) for c in sheet.common if not sheet.first_numbers(c))
+        label = key_of(entries.problem, *(t for t in texts if varies(t, entries.method).any()))
+        is_sum &= (np.bincount(label, ~is_sum)[label] == 0) | ~label.any()
+    if 2 * is_sum.sum() > has_runs.sum():  # Among many rows whose runs fit, some fit by chance.
+        yield is_sum
 
 
 def refuse_unlabelled_summary(sheet: Sheet, columns: list[str], options: Reading) -> None:

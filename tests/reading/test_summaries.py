@@ -9,7 +9,7 @@ from tablegen import InputError
 from tablegen.reading.choices import Choices
 from tablegen.reading.counts import read_counts
 from tablegen.reading.summaries import refuse_unlabelled_summary
-from tests.reading.reads import read_sheet
+from tests.reading.reads import counted, offered, read_sheet
 
 HEAD, ROWS = "problem,runs,A,B\n", "p,10,2,4\nq,10,4,8\n"
 LONG = "problem,method,successes,runs\np,A,2,10\np,B,4,10\nq,A,4,10\nq,B,8,10\n"
@@ -92,3 +92,32 @@ def test_honest_data_are_not_taken_for_a_summary(digits):
     for size in range(3, 150):
         frame = pd.DataFrame(random.normal(10, 2, (size, 2)).round(digits))
         assert refuse_unlabelled_summary(read_sheet(frame), ["0", "1"], Choices()) is None
+
+
+@pytest.mark.parametrize(
+    "text, choices, without",
+    [
+        (
+            "task,A,B\na,3/10,5/10\nb,4/10,9/10\nEasy,7/20,14/20\n"
+            "c,1/10,2/10\nd,2/10,6/10\nHard,3/20,8/20\n",
+            {},
+            "task not in ['Easy', 'Hard']",
+        ),
+        (
+            "task,model,correct,total\nmmlu,X,10,30\nlaw,X,3,10\nart,X,7,20\ngsm,X,10,30\n"
+            "mmlu,Y,17,30\nlaw,Y,5,10\nart,Y,12,20\ngsm,Y,9,30\nqa,X,1,7\nqa,Y,2,7\n",
+            {"problem": "none"},
+            "task != 'mmlu'",
+        ),
+        (
+            "algo,batch,wins,trials\nA,1,9,20\nA,2,11,20\nA,both,20,40\n"
+            "B,1,13,20\nB,2,15,20\nB,both,28,40\n",
+            {"pool": True},
+            "batch != 'both'",
+        ),
+    ],
+)
+def test_the_sum_of_some_rows_under_any_name(saved, text, choices, without):
+    with pytest.raises(InputError, match="sums of others") as stop:
+        counted(saved(text), **choices)
+    assert offered(stop.value)[0].endswith(f'where="{without}")')
