@@ -18,7 +18,11 @@ from tablegen.reading.stops import Offer, Stop
 MOST_RUNS = 10**9
 _FAULTS_SHOWN = 10
 
-_FRACTION = re.compile(r"([^/]*?[\d%])\s*(?:/|out of|of)\s*(\d[^/(]*?)(?:\s*\([\d.,\s]+%\))?")
+# 9/10, as papers also write it: 9/10 (90%), 90% (9/10), or with the mark of a footnote.
+_FRACTION = re.compile(
+    r"(?:[\d.,]+\s*%?\s*\()?([^/]*?[\d%])\s*(?:/|out of|of)\s*(\d[^/(]*?)"
+    r"(?:\)|\s*\([\d.,\s]+%\))?[*†‡]*"
+)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d.*|\d+[-. ]+[A-Za-z]{3}|[A-Za-z]{3}[- ]\d+|\d+/\d+/\d+")
 
 

@@ -213,3 +213,37 @@ def test_long_text_is_kept_only_if_named_but_still_tells_items_apart(saved, monk
         "GA": "1/1",
         "TS": "0/1",
     }
+
+
+@pytest.mark.parametrize("rows", [2, 3])
+def test_nor_a_few_rows_nor_short_ones(saved, rows):
+    texts = ['"He said', *["more"] * (rows - 2), 'so"']
+    text = "model,correct,output,note\n" + "".join(f"A,1,{t}\n" for t in texts) + "A,0,x,y\n" * 9
+    with pytest.raises(InputError, match=f"enclose {rows} lines"):
+        counted(saved(text))
+    assert counted(saved(text.replace(",", "\t"))) == {("", "A"): f"{rows}/{rows + 9}"}
+
+
+def test_a_markdown_table_as_papers_write_it(saved):
+    text = 'A 12" arm.\n\n| Task | A | B |\n|-|-|-|\n| lift | **90% (18/20)** | 12/20† |\n'
+    assert by_method(counted(saved(text))) == {"A": "18/20", "B": "12/20"}
+
+
+@pytest.mark.parametrize(
+    "record, wanted, idle",
+    [
+        ({"solved_tasks": ["a"], "attempted_tasks": [*"abc"]}, "1/3", False),
+        ({"passed_task_ids": ["a"], "failed_task_ids": [*"bc"]}, "1/3", False),
+        ({"passed": ["a"], "failed": [*"bc"], "timed_out": ["d"], "crashed": ["e"]}, "1/5", False),
+        ({"passed": ["a"], "failed": [*"bc"], "skipped": ["d"]}, "1/3", True),
+        ([True, False, False], "1/3", False),
+    ],
+)
+def test_no_listed_run_is_lost(saved, caplog, record, wanted, idle):
+    assert list(counted(saved(json.dumps(record))).values()) == [wanted]
+    assert ("1 cell without a result" in caplog.text) == idle
+
+
+def test_a_list_without_a_header_loses_no_run(saved):
+    with pytest.raises(InputError, match="first row .* is an outcome"):
+        counted(saved("1\n0\n1\n"))

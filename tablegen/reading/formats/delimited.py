@@ -19,6 +19,7 @@ from tablegen.reading.cells import (
     decimal_mark,
     has_two_readings,
     is_missing,
+    one_run,
     plain_number,
 )
 from tablegen.reading.formats.chunk import BLOCK, Chunk, Piece, Request, column_names
@@ -127,9 +128,11 @@ def _line_by_line(
     delimiter = dialect.delimiter
     if record is not None and len(lines) == 1 and len(record) >= dialect.width:
         return [record]
-    are_whole = all(t.count(delimiter) == dialect.width - 1 > 0 or t.isspace() for t in lines)
-    if are_whole and delimiter == "\t":  # TSV is commonly written without quoting.
-        rows = (text.rstrip("\n").split(delimiter) for text in lines)
+    rows = [text.rstrip("\n").split(delimiter) for text in lines]
+    filled = [row for row in rows if "".join(row).strip()]
+    are_whole = all(len(row) == dialect.width > 1 for row in filled)
+    are_alike = len(filled) > 1 and _are_alike(filled, dialect.width)
+    if (are_whole or are_alike) and delimiter == "\t":  # TSV is commonly written without quoting.
         return [[c[1:-1] if c[:1] == c[-1:] == '"' else c for c in row] for row in rows]
     if record is None and len(lines) == 1 and lines[0].count('"') % 2 == 0:
         with suppress(csv.Error):  # Something follows a closing mark, if only a space.
@@ -139,12 +142,23 @@ def _line_by_line(
             f"{place}: a quotation mark is never closed, or a cell is past the limit of "
             f"{LONGEST_CELL:,} characters. Close the mark, or shorten the cell."
         )
-    if are_whole and len(lines) > 3:
+    if are_alike or (are_whole and len(lines) > 3):
         raise InputError(
             f"{place}: quotation marks enclose {len(lines)} lines that each look like a row. "
             "Remove the marks; or, if this is one cell, its line breaks."
         )
     return [record]
+
+
+def _are_alike(rows: list[list[str]], width: int) -> bool:
+    """Whether all have figures in the same places, as the lines of one long cell would not."""
+
+    def figures(row: list[str]) -> list[int]:
+        cells = enumerate(map(str.strip, row))
+        return [i for i, cell in cells if plain_number(cell, ".") or one_run(cell) is not None]
+
+    first = figures(rows[0])
+    return bool(first) and all(len(row) <= width and figures(row) == first for row in rows)
 
 
 def _records(lines: Iterable[str], delimiter: str, strict: bool = False) -> Any:

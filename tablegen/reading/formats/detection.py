@@ -92,7 +92,7 @@ def _text_chunks(text: TextIOWrapper, name: str, request: Request) -> Iterator[C
             f"Save it as CSV or .xlsx, or name its code page with {option('encoding')}."
         )
     _refuse(_TEXT_NOT_READ, start[:4096], name)
-    is_json = re.match(r'([#/`].*\n)*\s*(\[\s*)?\{\s*["}]', start)
+    is_json = re.match(r'([#/`].*\n)*\s*((\[\s*)?\{\s*["}]|\[\s*(true|false|[01])\s*,)', start)
     if not is_json and markdown.has_table(start):
         table = markdown.table_text(block + "".join(_whole(text, name)), name, request.sheet)
         yield from read_delimited(table, StringIO(), name, request)

@@ -7,6 +7,7 @@ from io import StringIO
 from tablegen.reading.stops import Offer, Stop
 
 _RULE = re.compile(r"^(?=.*\|)[ \t]*\|?(?:[ \t]*:?-+:?[ \t]*(?:\||$))+[ \t]*$", re.MULTILINE)
+_QUOTED = re.compile(r'(^|[,;\t])"', re.MULTILINE)
 _BAR = re.compile(r"(?<!\\)\|")
 _EMPHASIS = re.compile(
     r"(?<![\w\\])(\*{1,3}|_{1,3}|`)(?=\S)(.+?)(?<=[^\s\\])\1(?!\w)|<(b|strong|i|em|u)>(.*?)</\3>"
@@ -17,7 +18,9 @@ _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 def has_table(text: str) -> bool:
     """A table inside a quoted cell of CSV does not count."""
     rule = "|" in text and _RULE.search(text)
-    return bool(rule and text.count('"', 0, rule.start()) % 2 == 0)
+    if not rule:
+        return False
+    return text.count('"', 0, rule.start()) % 2 == 0 or not _QUOTED.search(text, 0, rule.start())
 
 
 def table_text(text: str, name: str, number: str | None) -> str:

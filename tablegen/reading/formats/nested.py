@@ -1,5 +1,6 @@
 """Where rows lie in nested records: in a list, under keys that are names, or as lists of ids."""
 
+import re
 from collections.abc import Iterator
 from itertools import chain, islice, zip_longest
 from typing import Any
@@ -15,10 +16,14 @@ from tablegen.reading.stops import Offer, Stop, listing
 MOST_DEPTH = 100
 _SAMPLE = 20
 
+_OF_WHAT = re.compile(r"_(tasks|problems|instances|questions|items)$|(?<=ed)_\w+_ids$")
 _ATTEMPTED = (
     r"(all_)?(generated|submitted|attempted|tried|evaluated|completed|total|all)(_ids)?|ids"
 )
-_FAILED = r"(un(re)?solved|failed|incorrect|errors?|timeouts?|empty_patch|no_generation)(_ids)?"
+_FAILED = (
+    r"(un(re)?solved|not_(re)?solved|fail(ed|ures)|incorrect|wrong|error(s|ed)?|timeouts?|timed_?out"
+    r"|crash(ed|es)|empty_patch|no_generation)(_ids)?"
+)
 
 Record = dict[str, Any]
 # The dotted keys of the lists that lead to the rows. A last step that ends in a dot stands for
@@ -93,7 +98,7 @@ def _tidy(
             for row in inner if isinstance(inner, list) else [inner]:
                 rows.append({key: label} | (row if isinstance(row, dict) else {"success": row}))
         return rows
-    ids = _id_rows(value, name)
+    ids = _id_rows(value, name, request)
     if ids is not None:
         return {k: v for k, v in value.items() if not isinstance(v, list)} | {"ids": ids}
     return {k: _tidy(v, k, name, request, depth + 1) for k, v in value.items()}
@@ -123,10 +128,14 @@ def _is_keyed(record: Record, key: str, request: Request, depth: int) -> bool:
     return all(2 * len(fields[0] & other) >= min(len(fields[0]), len(other)) for other in fields)
 
 
-def _id_rows(record: Record, name: str) -> list[Record] | None:
-    """A row for each id, if the record lists those that passed, and those tried or failed."""
+def _id_rows(record: Record, name: str, request: Request) -> list[Record] | None:
+    """A row for each id, if the record lists those that passed, and those tried or failed.
+
+    An id that only some other list has gets a row without a result, of which a note tells.
+    """
     lists = {k: v for k, v in record.items() if isinstance(v, list) and all(map(_is_plain, v))}
-    passed = [key for key in lists if is_named(key, USUAL["success"])]
+    stems = {key: _OF_WHAT.sub("", key) for key in lists}  # solved, of solved_tasks
+    passed = [key for key in lists if is_named(stems[key], USUAL["success"])]
     if not passed or len(lists) < 2:
         return None
     won = lists[passed[0]]
@@ -137,8 +146,8 @@ def _id_rows(record: Record, name: str) -> list[Record] | None:
     may_be_results = are_outcomes or not all(isinstance(value, str) for value in won)
     if is_parallel and may_be_results and len(set(map(frozenset, lists.values()))) > 1:
         return None
-    failed = [key for key in lists if is_named(key, _FAILED)]
-    tried = [key for key in lists if is_named(key, _ATTEMPTED)]
+    failed = [key for key in lists if is_named(stems[key], _FAILED)]
+    tried = [key for key in lists if is_named(stems[key], _ATTEMPTED)]
     if not tried and not failed and not are_outcomes:
         tried = [key for key, ids in lists.items() if key not in passed and set(ids) >= set(won)]
     if not tried and not failed:
@@ -148,9 +157,11 @@ def _id_rows(record: Record, name: str) -> list[Record] | None:
         raise InputError(
             f"{name}: {passed[0]} has ids that {listing(tried)} lacks: {listing(strays)}. Add them."
         )
-    sets = {key: set(lists[key]) for key in passed}
+    sets = {key if request.is_result(key) else stems[key]: set(lists[key]) for key in passed}
     ids |= dict.fromkeys(chain.from_iterable(lists[key] for key in passed))
-    return [{"id": value} | {key: value in sets[key] for key in sets} for value in ids]
+    rows = [{"id": value} | {key: value in sets[key] for key in sets} for value in ids]
+    listed = dict.fromkeys(() if tried else chain.from_iterable(lists.values()))
+    return rows + [{"id": value} for value in listed if value not in ids]
 
 
 def _are_results(values: list[Any]) -> bool:

@@ -41,13 +41,15 @@ def read_lines(block: str, rest: TextIO, name: str, request: Request) -> Iterato
 
 
 def read_document(text: str, name: str, request: Request) -> Iterator[Chunk]:
-    """One object, an array of objects, or objects one after another."""
+    """One object, an array of objects or of outcomes, or objects one after another."""
     values = _values(text, name, 1)
     if len(values) == 1 and isinstance(values[0], dict):
         _, rows = rows_within(values, name, request, is_document=True)
         yield Chunk(np.arange(len(rows)) + 1, _columns(rows, None, "", name), "record")
         return
     values = values[0] if len(values) == 1 else values
+    if not set(map(type, values)) & {dict, list, str}:
+        values = [{"success": value} for value in values]
     for start in range(0, len(values), _RECORDS_IN_CHUNK):
         part = values[start : start + _RECORDS_IN_CHUNK]
         yield records_chunk(part, np.arange(len(part)) + start + 1, "record", name, request)

@@ -95,7 +95,8 @@ def _is_table(sheet: Any) -> bool:
 def _rows(sheet: Any) -> Iterator[list[str]]:
     sheet.reset_dimensions()  # Some programs store a wrong size.
     for cells in sheet.iter_rows():
-        filled = {cell.column: _shown(cell) for cell in cells if cell.value is not None}
+        shown = ((cell.column, _shown(cell)) for cell in cells if cell.value is not None)
+        filled = {column: text for column, text in shown if text.strip()}
         yield [filled.get(column + 1, "") for column in range(max(filled, default=0))]
 
 
@@ -104,7 +105,7 @@ def _shown(cell: Any) -> str:
     value = cell.value
     if type(value) not in (int, float):
         return " ".join(str(value).splitlines())
-    style = _PADDING.sub("", cell.number_format)
+    style = _PADDING.sub("", cell.number_format).partition(";")[0]  # that of positive numbers
     if "%" in style:  # A sign in quotation marks does not scale the number.
         return f"{value * (100 if '%' in _LITERAL.sub('', style) else 1):.15g}%"
     if value in (0, 1) and ".0" in style:  # As 1.00, it may be a proportion.
