@@ -33,7 +33,7 @@ def read_outcomes(roles: Roles, problems: Labels, methods: Labels) -> list[Outco
     if word and roles.per_run:
         raise Stop(
             f"{word[0]}: {word[2]!r} is not 0/1, true/false or yes/no.",
-            word_offers(roles, word[1]),
+            word_offers(roles, roles.results, roles.heads),
             f"Say what a success is with {option('success_if')}.",
         )
     reader = OutcomeReader(roles.sheet, roles.choices.unit, roles.runs_are_failures)
@@ -71,9 +71,10 @@ def _judged(roles: Roles, column: str) -> Outcomes:
     return Outcomes(runs * (truth == 1), runs)
 
 
-def word_offers(roles: Roles, column: str) -> list[Offer]:
-    """Conditions of success for a column of a few words."""
-    texts = [text for text in roles.sheet.labels(column).names if not is_missing(text)]
+def word_offers(roles: Roles, columns: list[str], heads: str = "") -> list[Offer]:
+    """Conditions of success for a few words: in one column, or in a column for each of `heads`."""
+    cells = dict.fromkeys(text for column in columns for text in roles.sheet.labels(column).names)
+    texts, column = [text for text in cells if not is_missing(text)], columns[0]
     good = [text for text in texts if one_run(text)]
     is_outcome = len(texts) <= 8 and is_named(last_part(column), names.MEASURED)
     if len(texts) < 2 - bool(roles.results):
@@ -83,8 +84,10 @@ def word_offers(roles: Roles, column: str) -> list[Offer]:
     others = [t for t in texts if not re.search(_NO_SUCCESS, t) and one_run(t) is None]
     if "UNSAT" in map(str.upper, texts):  # A proof that there is no solution is an answer.
         good = [text for text in texts if text.upper() in ("SAT", "UNSAT")]
-    subject = VALUE if roles.heads else term(column)
-    named = {f"{roles.heads}s": roles.results} if roles.heads else {"success": None}
+    elif not good and 1 < len(others) < len(texts):
+        good = others
+    subject = VALUE if heads else term(column)
+    named = {f"{heads}s": columns} if heads else {"success": None}
     return [
         Offer(
             f"If a success is {' or '.join(chosen)}",

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from tablegen.basics.errors import InputError, option
 from tablegen.reading import names
 from tablegen.reading.cells import one_run
 from tablegen.reading.names import LOOSE, is_named, last_part
@@ -14,13 +15,27 @@ from tablegen.reading.roles import Roles
 from tablegen.reading.runs import with_own_runs
 from tablegen.reading.stops import Offer, listing
 
+_MANY = ("numbers", "rates")
+_OUTCOMES = {"0", "1", "true", "false"}
+
 
 def settle_shape(roles: Roles) -> None:
     """Find the results and the method, if names did not."""
     if not roles.results and not roles.choices.success_if:
+        _refuse_headless(roles)
         (_take_across if roles.method else _take_wide)(roles)
     if not roles.method and not roles.heads and not roles.says_none(roles.choices.method):
         _find_method(roles)
+
+
+def _refuse_headless(roles: Roles) -> None:
+    """In a list of outcomes with no header, the first would be lost as the column's name."""
+    sheet, left = roles.sheet, roles.unnamed()
+    if left and (sheet.path_columns or not left[1:]) and {c.casefold() for c in left} <= _OUTCOMES:
+        raise InputError(
+            f"The first row of {sheet.name} is an outcome ({listing(left)}). Add the header "
+            f"success above it; or, if it is the name of a column, pass it to {option('success')}."
+        )
 
 
 def _form(roles: Roles, column: str) -> str:
@@ -47,10 +62,10 @@ def _take_across(roles: Roles) -> None:
         roles.results, roles.heads = roles.take(left), "problem"
         return
     single = [c for c in left if forms[c] in ("outcomes", "fractions")]
-    single.sort(key=lambda column: ("." in column, not roles.is_varied(column)))
+    single = sorted(list(filter(roles.is_varied, single)) or single, key=lambda c: "." in c)
     offers = [Offer(f"If it is {column}", success=column) for column in single[:3]]
-    offers += [offer for c in left if forms[c] == "text" for offer in word_offers(roles, c)]
-    offers += [Offer(f"If it is {c}", success=c) for c in results[:2] if c not in single]
+    offers += [offer for c in left if forms[c] == "text" for offer in word_offers(roles, [c])]
+    offers += [Offer(f"If it is {c}", success=c) for c in results[:2] if forms[c] in _MANY]
     if len(results) > 1 and not roles.problem:
         across = Offer("If each problem has a column", problems=results)
         offers.insert(0 if "outcomes" not in forms.values() else len(offers), across)
@@ -98,7 +113,10 @@ def _take_wide(roles: Roles) -> None:
     if len(likely) < 2:
         question = "which columns hold the results"
         offers += [Offer(f"If {c} holds the successes", success=c) for c in likely]
-        offers += [offer for column in text for offer in word_offers(roles, column)]
+        words = [set(sheet.first_values(column)) for column in text]
+        if len(text) > 1 and set.intersection(*words):  # The same words: a column for each method.
+            offers += word_offers(roles, text, "method")
+        offers += [offer for column in text for offer in word_offers(roles, [column])]
     if len(numeric) > max(len(likely), 1):
         offers.append(Offer(f"If the methods are {listing(numeric)}", methods=numeric))
     raise roles.unclear(question, offers, "methods", "success")
@@ -119,8 +137,10 @@ def _likely_methods(roles: Roles, forms: dict[str, str]) -> list[str]:
     ends = (sheet.first_numbers(column) or [0] for column in results)
     if len(results) > 1 and any(numbers[-1] <= numbers[0] for numbers in ends):
         likely = results
-    if isinstance(runs, str):
-        after = [c for c in likely if sheet.columns.index(c) > sheet.columns.index(runs)]
+    if len(likely) > 2 and [c for c in likely if _is_round(roles, c)] == likely[:1]:
+        likely = likely[1:]
+    for label in filter(sheet.columns.__contains__, [*roles.problem, runs]):
+        after = [c for c in likely if sheet.columns.index(c) > sheet.columns.index(label)]
         likely = after if len(after) > 1 else likely
     if runs is not None and roles.choices.unit == "counts":
         most = max(sheet.first_numbers(runs), default=0) if isinstance(runs, str) else runs
@@ -136,6 +156,12 @@ def _is_regular(roles: Roles, column: str) -> bool:
         return False
     is_even = np.ptp(np.diff(sizes)) == 0 and sizes[1] == 2 * sizes[0]
     return bool(len(sizes) > 5 or is_even or np.ptp(sizes[1:] / sizes[:-1]) == 0)
+
+
+def _is_round(roles: Roles, column: str) -> bool:
+    """Whether it holds only tens, as a size or a setting often does."""
+    sizes = np.array(roles.sheet.first_numbers(column))
+    return bool(len(sizes) > 1 and sizes.min() > 0 and not np.any(sizes % 10))
 
 
 def _find_method(roles: Roles) -> None:
