@@ -1,14 +1,14 @@
 """Single p-values and regions, on one thread."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 
 import exact_tests
 import numpy as np
 from scipy import stats
 
 import tablegen
-from benchmarks.harness import Row, measured, seconds
+from benchmarks.harness import Row, baseline, measured, once, seconds
 from benchmarks.r_exact import r_seconds
 
 SCIPY = {"barnard": stats.barnard_exact, "boschloo": stats.boschloo_exact}
@@ -24,9 +24,23 @@ def ours(rule: str, n_a: int, n_b: int):
     return lambda: tablegen.compare(*outcome(n_a, n_b), rule).pvalue
 
 
+@cache
 def theirs(test, n_a: int, n_b: int) -> float:
     a, _, b, _ = outcome(n_a, n_b)
-    return seconds(partial(test, [[a, b], [n_a - a, n_b - b]]))
+    work = partial(test, [[a, b], [n_a - a, n_b - b]])
+    return first if (first := once(work)) > 1 else seconds(work, budget=0.3)
+
+
+def fisher_arrays(least: int, most: int) -> Row:
+    random = np.random.default_rng(0)
+    n_a, n_b = random.integers(least, most, (2, 100_000))
+    counts = random.binomial(n_a, 0.45), n_a, random.binomial(n_b, 0.4), n_b
+    listed, fisher = np.transpose(counts).tolist(), exact_tests.fisher_exact
+    peer = seconds(lambda: [fisher([[a, m - a], [b, n - b]]) for a, m, b, n in listed], budget=0.3)
+    work = f"`compare`, 100,000 Fisher tables of {least} to {most:,} runs a side"
+    return measured(
+        work, lambda: tablegen.compare(*counts, "fisher").pvalue, "a loop over exact-tests", peer, 1
+    )
 
 
 def fisher_edge_walk(most: int) -> int:
@@ -54,21 +68,24 @@ def rows() -> Iterator[Row]:
             yield measured(
                 work, ours(rule, n_a, n_b), "scipy", theirs(test, n_a, n_b), target, tenfold
             )
-    boschloo = theirs(stats.boschloo_exact, 500, 500)
-    for rule, n in (("calibrated", 500), *((x, 100_000) for x in ("calibrated", *SCIPY))):
-        work = f"`compare`, `{rule}`, {n:,} + {n:,}"
-        yield measured(work, ours(rule, n, n), "scipy's Boschloo at 500 + 500", boschloo)
+    for rule in ("calibrated", *SCIPY):
+        work = f"`compare`, `{rule}`, 100,000 + 100,000"
+        yield measured(work, ours(rule, 100_000, 100_000), "B", baseline())
+    near_tie = partial(tablegen.compare, 500_000, 1_000_000, 499_999, 999_999)
+    yield Row("`compare`, 500000/1000000 499999/999999", seconds(near_tie, 0), "B", baseline(), 1)
+    plan = partial(tablegen.plan, 0.5142, 0.5, threads=1)
+    tablegen.plan(0.55, 0.5)
+    yield Row("`plan(0.5142, 0.5)`, about 19,500 runs", once(plan), "B", baseline(), 1)
+
     for n in (100, 10_000_000):
-        fisher, chi2 = (
-            theirs(exact_tests.fisher_exact, n, n + 7),
-            theirs(stats.chi2_contingency, n, n + 7),
-        )
-        for rule in ("fisher", "fisher-midp", "point", "taillard", "z", "chi2"):
-            peer = (
-                ("scipy's χ²", chi2) if rule in ("z", "chi2") else ("exact-tests' Fisher", fisher)
-            )
-            work = f"`compare`, `{rule}`, {n:,} + {n + 7:,}"
-            yield measured(work, ours(rule, n, n + 7), *peer, tenfold=ours(rule, 9 * n, 10 * n))
+        for rule, name, test in (
+            ("fisher", "exact-tests", exact_tests.fisher_exact),
+            ("chi2", "scipy", stats.chi2_contingency),
+        ):
+            work, peer = f"`compare`, `{rule}`, {n:,} + {n + 7:,}", theirs(test, n, n + 7)
+            yield measured(work, ours(rule, n, n + 7), name, peer, None, ours(rule, 9 * n, 10 * n))
+    yield fisher_arrays(10, 200)
+    yield fisher_arrays(100, 2000)
     paired = seconds(partial(stats.binomtest, 520, 1000))
     yield measured(
         "`compare_paired`, 520 + 480",
@@ -78,7 +95,7 @@ def rows() -> Iterator[Row]:
     )
 
     for rule, method in R_METHODS.items():
-        for n in (100, 500):
+        for n in (100, 300):
             peer = r_seconds(f"exact.reject.region({n}, {n}, 'greater', method='{method}')")
             if peer:
                 region = partial(tablegen.critical_values, rule, n, n, threads=1)

@@ -1,4 +1,4 @@
-"""Sweeps through `critical_values`, at α = 0.05 on one thread unless stated.
+"""Sweeps and values, at α = 0.05 on one thread unless stated.
 
 For sizes 1–100, the growth is from sizes 1–10, which have 792 times fewer entries.
 """
@@ -14,7 +14,13 @@ import tablegen
 from benchmarks.harness import Row, baseline, measured, seconds
 from tablegen.two_rates.rules import RULES
 
-TARGETS = {"taillard": 600, "calibrated": 8, "boschloo": 8, "barnard": 8}
+TARGETS = {
+    ("taillard", "greater"): 1500,
+    ("calibrated", "greater"): 80,
+    ("boschloo", "greater"): 80,
+    ("barnard", "greater"): 80,
+    ("fisher", "two-sided"): 80,
+}
 
 
 def square(rule: str, most: int, threads: int = 1, **options: object):
@@ -31,8 +37,9 @@ def rows() -> Iterator[Row]:
     b = baseline()
     for name, rule in RULES.items():
         for side in ("greater", "two-sided"):
-            if side in rule.alternatives and rule.most_runs > 1000:
-                target = TARGETS.get(name) if side == "greater" else None
+            twin = side == "two-sided" and rule.doubles  # the same work at half the level
+            if side in rule.alternatives and rule.most_runs > 1000 and not twin:
+                target = TARGETS.get((name, side))
                 row = measured(
                     f"`{name}`, {side}, sizes 1–100",
                     square(name, 100, alternative=side),
@@ -43,10 +50,16 @@ def rows() -> Iterator[Row]:
                 small = seconds(square(name, 10, alternative=side), budget=0.1)
                 yield replace(row, growth=row.ours / small)
 
-    two = measured("`taillard`, sizes 1–1000, two threads", square("taillard", 1000, 2), "B", b, 3)
+    two = measured("`taillard`, sizes 1–1000, two threads", square("taillard", 1000, 2), "B", b, 10)
     yield two
     yield Row("the same", two.ours, "one thread", seconds(square("taillard", 1000)), 1.7)
     yield measured("true sizes of `taillard`, sizes 1–100", true_sizes(100), "B", b, 4)
+
+    for name, side in product(("calibrated", "boschloo", "barnard"), ("greater", "two-sided")):
+        for sizes, target in ((100, 200), (300, 15), ("1-50", 2)):
+            values = tablegen.values(name, sizes, sizes, side, threads=1)
+            ours = seconds(values.to_csv, budget=0.2)
+            yield Row(f"`values`, `{name}`, {side}, sizes {sizes}, as CSV", ours, "B", b, target)
 
     for name in ("taillard", "calibrated"):
         for alpha in (0.001, 0.2):

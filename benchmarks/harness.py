@@ -1,5 +1,6 @@
 """Timing, and the row that each benchmark yields."""
 
+import os
 import subprocess
 import sys
 import time
@@ -7,8 +8,13 @@ import tracemalloc
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from unittest.mock import patch
 
 from benchmarks.baseline import sweep
+from tablegen.numerics import jit
+
+# Functions are timed compiled, as in any long session. Commands choose for themselves.
+jit.mode = "always"
 
 
 @dataclass(frozen=True)
@@ -24,13 +30,20 @@ class Row:
     growth: float | None = None  # time at ten times the size, over time at this size
 
 
+def once(work: Callable[[], object]) -> float:
+    """The time of one run, for slow work that has nothing to warm."""
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
 def seconds(work: Callable[[], object], budget: float = 1.0) -> float:
-    """The best of several runs after a warm-up. Work of over 3 s runs twice in all."""
-    times: list[float] = []
-    while len(times) < 2 or (sum(times[1:]) < budget and len(times) < 200):
-        start = time.perf_counter()
+    """The best of several runs, after one that fills the cache of compiled code."""
+    with patch.dict(os.environ, TABLEGEN_COMPILE="always"):
         work()
-        times.append(time.perf_counter() - start)
+    times = [once(work)]
+    while sum(times) < budget and len(times) < 200:
+        times.append(once(work))
     return min(times)
 
 
@@ -74,7 +87,7 @@ def command_megabytes(*arguments: object) -> float:
 @cache
 def baseline() -> float:
     """B: the time of the numpy sweep for sizes up to 100."""
-    return seconds(lambda: sweep(100))
+    return min(once(lambda: sweep(100)) for _ in range(2))
 
 
 @cache
