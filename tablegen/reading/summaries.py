@@ -168,7 +168,7 @@ def _sums_of_blocks(entries: Entries, successes: Rows, runs: Rows) -> Iterator[F
         texts = (entries.codes(c) for c in sheet.common if not sheet.first_numbers(c))
         label = key_of(entries.problem, *(t for t in texts if varies(t, entries.method).any()))
         is_sum &= (np.bincount(label, ~is_sum)[label] == 0) | ~label.any()
-    if 2 * is_sum.sum() > has_runs.sum():  # Among many rows whose runs fit, some fit by chance.
+    if 3 * is_sum.sum() > has_runs.sum():  # Among many rows whose runs fit, some fit by chance.
         yield is_sum
 
 

@@ -245,5 +245,5 @@ def test_no_listed_run_is_lost(saved, caplog, record, wanted, idle):
 
 
 def test_a_list_without_a_header_loses_no_run(saved):
-    with pytest.raises(InputError, match="first row .* is an outcome"):
+    with pytest.raises(InputError, match=r"first row .* is an outcome"):
         counted(saved("1\n0\n1\n"))
