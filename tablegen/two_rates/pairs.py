@@ -23,10 +23,11 @@ class Pairs:
         listed = np.zeros((3, len(sizes)), bool)
         listed[0, n_b], listed[1, n_a] = True, True
         self.in_b, self.in_a, listed[2] = listed[0], listed[1], listed[0] | listed[1]
-        self._partners = [row.nonzero()[0] for row in listed]
+        # In a browser an index has 32 bits, too few for the products of sizes.
+        self._partners = [row.nonzero()[0].astype(np.int64) for row in listed]
         # For each size: its list, and how many of each list are that size or larger.
         self.lists = (self.in_b * (1 + self.in_a)) * mirrors
-        self.remaining = np.minimum(listed[:, ::-1].cumsum(axis=1)[:, ::-1], 1 if equal else 2**62)
+        self.remaining = listed[:, ::-1].cumsum(axis=1)[:, ::-1].clip(0, 1 if equal else None)
         counts = self.remaining[self.lists, sizes * mirrors] * (listed[2] if mirrors else self.in_a)
         self.ends = (counts * (sizes + 1)).cumsum()
         self._firsts = list(
@@ -41,7 +42,9 @@ class Pairs:
 
     def __iter__(self) -> Iterator[Job]:
         for first, count in self._firsts:
-            partners = np.array([first]) if self._equal else self._partners[self.lists[first]]
+            partners = self._partners[self.lists[first]]
+            if self._equal:
+                partners = np.array([first], np.int64)
             step = self._step(first)
             for start in range(len(partners) - count, len(partners), step):
                 yield first, partners[start : start + step]

@@ -111,6 +111,9 @@ def test_any_table_equals_the_commands(either, server, printed):
     shown = done(page)
     assert "Fisher" in shown["made"] and fits(page, PHONE)
     assert page.evaluate(SAVED) == {name: printed(shown, flags) for name, flags in FLAGS.items()}
+    # The runtime's own integers have 32 bits, and n_a · n_b · (n_a + n_b) has more.
+    (shown,) = ask(page, [{"kind": "barnard", "na": "1500", "nb": "1400", "alpha": "5%"}])
+    assert shown.get("files"), shown["answer"]
     (shown,) = ask(page, [{"na": "9-3"}])
     assert "reversed" in shown["caveat"] and "files" not in shown and not shown["made"]
 
