@@ -117,7 +117,7 @@ class Rule(SignificanceTest):
             if (rows := kept.get((n_a, n_b))) is None:
                 if n_b > _KEPT_RUNS and len(kept) > _KEPT_RUNS:
                     kept.clear()
-                rows = kept[n_a, n_b] = self.rows(n_a, np.array([n_b]), *side)
+                rows = kept[n_a, n_b] = self.rows(n_a, np.array([n_b], np.int64), *side)
             return power(rows.b_max[0], rows.also.get(n_b, ()), n_b, two_sided, p_a, p_b)
 
         return chance
