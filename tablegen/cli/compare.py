@@ -4,11 +4,13 @@ from typing import Any
 
 import click
 
+import tablegen
 from tablegen.basics.errors import InputError
 from tablegen.cli.options import (
     TAKES_NEGATIVES,
     alpha_option,
     alternative_option,
+    given,
     margin_option,
     positional,
     rule_option,
@@ -48,9 +50,7 @@ def compare(
       tablegen compare --paired 8 1 --pairs 40
       tablegen compare 14/20 6/20 --up-to 50
     """
-    import tablegen
-
-    options = {name: value for name, value in typed.items() if value is not None}
+    options = given(typed)
     if every_rule and "up_to" in options:
         raise InputError("The rules of --all do not hold their level after stopping. Leave it out.")
     if paired:

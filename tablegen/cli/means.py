@@ -1,18 +1,19 @@
 """`tablegen means` and `tablegen plot best`."""
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from tablegen.cli.options import option
+import tablegen
+from tablegen.cli.options import option, side_option, stacked
 from tablegen.cli.output import Output, figure_option, json_option, output_options
 from tablegen.cli.reading_options import measurement_options
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_DATA_OPTIONS = (
+_data_options = stacked(
+    measurement_options,
     option("--mu", "0", "NUMBER", "The null mean or difference."),
     option("--alpha", "0.05", "LEVEL", "Intervals hold 1 − alpha."),
     click.option(
@@ -23,16 +24,10 @@ _DATA_OPTIONS = (
 )
 
 
-def _data_options(command: Callable[..., None]) -> Callable[..., None]:
-    for add in reversed(_DATA_OPTIONS):
-        command = add(command)
-    return measurement_options(command)
-
-
 @click.command()
 @_data_options
 @click.option("--test", metavar="NAME", help="welch (default), student, paired or one-sample.")
-@option("--alternative", "two-sided", "SIDE", "two-sided, greater (the first mean) or less.")
+@side_option("two-sided, greater (the first mean) or less.")
 @click.option("--bayes", is_flag=True, help="Add Kruschke's BEST. Implied by --rope.")
 @json_option
 @output_options
@@ -50,9 +45,7 @@ def means(output: Output, source: Any, **options: Any) -> None:
       tablegen means weights.csv --value after --mu 70
       tablegen means times.csv --bayes --rope 0.5 -o means.tex
     """
-    from tablegen.two_means.results import means as api
-
-    output.write(api.means(source, **options))
+    output.write(tablegen.means(source, **options))
 
 
 @click.command("best")
@@ -67,6 +60,5 @@ def plot_best(source: Any, **options: Any) -> "Figure":
       tablegen plot best times.csv --value seconds --group solver --rope 0.5 -o best.pdf
     """
     from tablegen.plots.best import best_figure
-    from tablegen.two_means.results.means import best
 
-    return best_figure(best(source, **options))
+    return best_figure(tablegen.best(source, **options))

@@ -8,7 +8,15 @@ import click
 import tablegen
 from tablegen.basics.errors import InputError
 from tablegen.basics.inputs import exact_number, parse_rate
-from tablegen.cli.options import TAKES_NEGATIVES, Decorator, alphas_option, option, typed_rates
+from tablegen.cli.options import (
+    TAKES_NEGATIVES,
+    Decorator,
+    alphas_option,
+    option,
+    side_option,
+    stacked,
+    typed_rates,
+)
 from tablegen.cli.output import Output, figure_option, json_option, output_options
 
 if TYPE_CHECKING:
@@ -25,7 +33,7 @@ prior_option = click.option(
     metavar="PRIOR",
     help="The posterior's prior: uniform, jeffreys, or A,B for Beta(A, B).  [default: uniform]",
 )
-side_option = option("--alternative", "two-sided", "SIDE", "two-sided, greater or less.")
+rate_side_option = side_option("two-sided, greater or less.")
 
 
 def _trials_option(default: str) -> Decorator:
@@ -35,7 +43,7 @@ def _trials_option(default: str) -> Decorator:
 def _belt_options(methods: str) -> Decorator:
     """The options of a figure of every interval at one N."""
     method = option("--method", methods, "NAMES", f"One or more, with commas: {METHOD_NAMES}")
-    return lambda draw: _trials_option("20")(method(level_option(prior_option(draw))))
+    return stacked(_trials_option("20"), method, level_option, prior_option)
 
 
 def _sums(texts: Iterable[str]) -> tuple[list[float], list[float]]:
@@ -53,7 +61,7 @@ def _sums(texts: Iterable[str]) -> tuple[list[float], list[float]]:
 @click.option("--level", metavar="LEVEL", help="0.95, 95% or 1sigma.  [default: 0.95]")
 @prior_option
 @click.option("--against", metavar="RATE", help="Test exactly against this: 0.5, 90% or 1/6.")
-@side_option
+@rate_side_option
 @click.option("--alpha", metavar="LEVEL", help="1 − level, to give in place of --level.")
 @json_option
 @output_options
@@ -77,7 +85,7 @@ def rate(observed: tuple[str, ...], output: Output, **options: Any) -> None:
 @option("--n", "1-100", "SIZES", "Trials: 10, 1-20 or 10,50-55.")
 @option("--against", "0.5", "RATE", "The rate under the null hypothesis: 0.5, 90% or 1/6.")
 @alphas_option("0.05,0.01")
-@side_option
+@rate_side_option
 @output_options
 def binomial(output: Output, **options: Any) -> None:
     """The exact test of one rate against a value.

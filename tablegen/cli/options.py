@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import reduce
 from typing import Any
 
 import click
@@ -19,10 +20,22 @@ def option(name: str, default: str, metavar: str, text: str) -> Decorator:
     return click.option(name, default=default, metavar=metavar, help=text, show_default=True)
 
 
+def side_option(text: str) -> Decorator:
+    return option("--alternative", "two-sided", "SIDE", text)
+
+
+def stacked(*options: Decorator) -> Decorator:
+    """Several options as one, listed by --help in this order."""
+    return lambda command: reduce(lambda inner, add: add(inner), reversed(options), command)
+
+
+def given(options: dict[str, Any]) -> dict[str, Any]:
+    """Less those that were left out, for which the function has its own default."""
+    return {name: value for name, value in options.items() if value is not None}
+
+
 alpha_option = option("--alpha", "0.05", "LEVEL", "The level, such as 0.05 or 5%.")
-alternative_option = option(
-    "--alternative", "two-sided", "SIDE", "two-sided, greater (A is better) or less."
-)
+alternative_option = side_option("two-sided, greater (A is better) or less.")
 rule_option = click.option(
     "--rule",
     metavar="RULE",
@@ -38,15 +51,14 @@ margin_option = click.option(
     help="Ask whether A is no worse than B by more than this, such as 0.1 or 10%.",
 )
 threads_option = click.option("--threads", metavar="N", help="[default: one for each core]")
+size_options = stacked(
+    option("--na", "1-15", "SIZES", "Runs of A, such as 10, 1-15 or 10,20,50-55."),
+    option("--nb", "1-13", "SIZES", "Runs of B."),
+)
 
 
 def alphas_option(default: str) -> Decorator:
     return option("--alpha", default, "LEVELS", "Such as 0.05, 5% or 0.05,0.01.")
-
-
-def size_options(command: Any) -> Any:
-    command = option("--nb", "1-13", "SIZES", "Runs of B.")(command)
-    return option("--na", "1-15", "SIZES", "Runs of A, such as 10, 1-15 or 10,20,50-55.")(command)
 
 
 def positional(words: tuple[str, ...]) -> tuple[str, ...]:

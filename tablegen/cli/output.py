@@ -13,6 +13,8 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
 
+from tablegen.basics.errors import InputError, choose
+
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
@@ -39,12 +41,7 @@ class Output:
 
     def write(self, result: Any, **options: Any) -> None:
         """Write a `Result`."""
-        if self.format == "json":
-            import json
-
-            self.say(json.dumps(result.to_dict(**options), indent=2))
-        else:
-            self.stream.writelines(result.chunks(self.format, **self.printing, **options))
+        self.stream.writelines(result.chunks(self.format, **self.printing, **options))
 
     def say(self, words: object) -> None:
         self.stream.write(f"{words}\n".encode())
@@ -71,7 +68,6 @@ def collected(context: click.Context) -> list[Collected]:
 
 def tables_of(command: str) -> list["Table"]:
     """Run one of our commands, such as `table t --df 1-30`, for the tables that it would print."""
-    from tablegen.basics.errors import InputError
     from tablegen.tables.printing import Printing
 
     try:
@@ -164,8 +160,6 @@ def figure_option(draw: Callable[..., "Figure"]) -> Callable[..., None]:
 
 def check_ending(path: str | None, format: str) -> None:
     """Refuse a name that promises another format. An ending such as .txt promises none."""
-    from tablegen.basics.errors import InputError
-
     ending = _ending(path)
     if ending != format and ending in _TELLING_ENDINGS:
         raise InputError(
@@ -192,7 +186,6 @@ def _ending(path: str | None) -> str:
 
 
 def _chosen_format(path: str | None, format: str | None, as_json: bool) -> str:
-    from tablegen.basics.errors import InputError, choose
     from tablegen.basics.files import is_stream
     from tablegen.tables.formats import FORMATS, format_of
 

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+import tablegen
 from tablegen.cli.options import (
     TAKES_NEGATIVES,
     alpha_option,
@@ -12,6 +13,7 @@ from tablegen.cli.options import (
     option,
     positional,
     rule_option,
+    side_option,
     threads_option,
 )
 from tablegen.cli.output import Output, json_option, output_options
@@ -51,8 +53,6 @@ def plan(rates: tuple[str, ...], output: Output, **options: Any) -> None:
       tablegen plan 0.9 0.7 --paired --discordant 0.25
       tablegen plan 0.9 0.5 --stopping       the most runs to allow, and those to expect
     """
-    import tablegen
-
     result = tablegen.plan(*positional(rates), **options)
     (output.write if output.asked_for else output.say)(result)
 
@@ -61,7 +61,7 @@ def plan(rates: tuple[str, ...], output: Output, **options: Any) -> None:
 @click.option("--rates", metavar="RATES", help="With commas.  [default: 0.1,0.2,…,0.9,0.95,1]")
 @option("--power", "0.8", "CHANCE", "The chance of a verdict.")
 @option("--rule", "calibrated", "RULE", "Any rule for two independent rates.")
-@option("--alternative", "two-sided", "SIDE", "two-sided or greater.")
+@side_option("two-sided or greater.")
 @alpha_option
 @threads_option
 @output_options
@@ -72,6 +72,6 @@ def runs(rates: str | None, output: Output, **options: Any) -> None:
     Example:
       tablegen table runs --rates 50%,70%,90% --power 0.9
     """
-    from tablegen.planning.results.runs_table import RATES, runs_table
+    from tablegen.planning.results.runs_table import RATES
 
-    output.write(runs_table(rates or RATES, **options))
+    output.write(tablegen.runs_table(rates or RATES, **options))

@@ -10,6 +10,8 @@ from tablegen.cli.options import (
     alpha_option,
     option,
     positional,
+    side_option,
+    stacked,
     typed_rates,
 )
 from tablegen.cli.output import figure_option
@@ -21,7 +23,7 @@ _COUNTS = ("a", "n_a"), ("b", "n_b")
 
 
 def _overlay_options(rules: str, runs: str) -> Decorator:
-    options = (
+    return stacked(
         click.option("--na", "n_a", metavar="N", help=f"Runs of A.  [default: {runs}]"),
         click.option("--nb", "n_b", metavar="N", help="Runs of B.  [default: as many as A]"),
         click.option(
@@ -33,16 +35,9 @@ def _overlay_options(rules: str, runs: str) -> Decorator:
             metavar="RULES",
             help=f"Up to six, with commas.  [default: {rules}]",
         ),
-        option("--alternative", "two-sided", "SIDE", "two-sided or greater."),
+        side_option("two-sided or greater."),
         alpha_option,
     )
-
-    def decorate(command: Any) -> Any:
-        for each in reversed(options):
-            command = each(command)
-        return command
-
-    return decorate
 
 
 @click.command(context_settings=TAKES_NEGATIVES)

@@ -9,6 +9,8 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
+from tablegen.cli.options import Decorator, stacked
+
 Command = Callable[..., Any]
 
 _COLUMNS: dict[str, Any] = {"metavar": "COLUMNS", "multiple": True}
@@ -58,7 +60,7 @@ _ROWS = (
 )
 
 
-def _with(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+def _with(*options: Decorator) -> Decorator:
     """Add the options. The command gets `source`, and the others, less lists that are empty."""
 
     def decorate(command: Command) -> Command:
@@ -73,10 +75,7 @@ def _with(*options: Callable[[Command], Command]) -> Callable[[Command], Command
                 stop.spell_out(_command_with)
                 raise
 
-        decorated: Command = run
-        for add in reversed((_FILES, *options, *_ROWS)):
-            decorated = add(decorated)
-        return decorated
+        return stacked(_FILES, *options, *_ROWS)(run)
 
     return decorate
 

@@ -2,23 +2,22 @@
 
 import logging
 from collections.abc import Callable
-from functools import reduce, wraps
+from functools import wraps
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from tablegen.cli.options import alpha_option, threads_option
+import tablegen
+from tablegen.cli.options import alpha_option, given, stacked, threads_option
 from tablegen.cli.output import Output, figure_option, json_option, output_options
 from tablegen.cli.reading_options import success_options
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from tablegen.reports.results.report_result import Report
-
 _MOST_FAILURES = 20
 
-_SHARED = (
+_shared_options = stacked(
     success_options,
     click.option("--rule", metavar="RULE", help="[default: calibrated; mcnemar with --pair-by]"),
     click.option("--baseline", metavar="NAME", help="Compare each method with this one only."),
@@ -37,10 +36,6 @@ _SHARED = (
     click.option("--order", metavar="NAMES", multiple=True, help="The methods that come first."),
     threads_option,
 )
-
-
-def _shared_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    return reduce(lambda decorated, add: add(decorated), reversed(_SHARED), command)
 
 
 def _exits_on_failures(command: Callable[..., None]) -> Callable[..., None]:
@@ -92,7 +87,7 @@ def report(output: Output, failures: list[str], **options: Any) -> None:
       tablegen report runs.jsonl --method solver,preset --pair-by seed
       tablegen report old.jsonl new.jsonl --baseline old --margin 0.05 --fail-if worse
     """
-    result = _report(options)
+    result = tablegen.report(**given(options))
     output.write(result)
     output.stream.flush()
     if advice := result.advice():
@@ -120,10 +115,4 @@ def plot_report(kind: Any, **options: Any) -> "Figure":
     """
     from tablegen.plots.report import report_figure
 
-    return report_figure(_report(options), kind)
-
-
-def _report(options: dict[str, Any]) -> "Report":
-    from tablegen.reports.results.report import report
-
-    return report(**{name: value for name, value in options.items() if value is not None})
+    return report_figure(tablegen.report(**given(options)), kind)

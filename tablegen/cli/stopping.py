@@ -4,19 +4,16 @@ from typing import Any
 
 import click
 
-from tablegen.cli.options import alpha_option, option
+import tablegen
+from tablegen.cli.options import alpha_option, option, side_option, stacked
 from tablegen.cli.output import Output, figure_option, output_options
 
-
-def _table_options(command: Any) -> Any:
-    for add in (
-        click.option("--paired", is_flag=True, help="Both methods are run on the same cases."),
-        option("--alternative", "two-sided", "SIDE", "two-sided, or greater (only A can win)."),
-        alpha_option,
-        option("--n", "30", "N", "The most runs each; with --paired, the most discordant pairs."),
-    ):
-        command = add(command)
-    return command
+_table_options = stacked(
+    option("--n", "30", "N", "The most runs each; with --paired, the most discordant pairs."),
+    alpha_option,
+    side_option("two-sided, or greater (only A can win)."),
+    click.option("--paired", is_flag=True, help="Both methods are run on the same cases."),
+)
 
 
 @click.command("stopping")
@@ -33,8 +30,6 @@ def table(output: Output, **options: Any) -> None:
       tablegen table stopping --n 200 --alternative greater -o table.csv
       tablegen table stopping --n 50 --paired
     """
-    import tablegen
-
     output.write(tablegen.stopping_table(**options))
 
 

@@ -3,6 +3,7 @@
 import click
 from click.core import ParameterSource
 
+from tablegen.basics.errors import choose
 from tablegen.cli.lazy import LazyGroup
 from tablegen.cli.options import (
     alphas_option,
@@ -60,7 +61,6 @@ def critical(
       tablegen table calibrated --margin 0.1 --na 50,100 --nb 50,100
       tablegen table boschloo --na 1-200 --nb 1-200 --alpha 5%,1% -o big.csv
     """
-    from tablegen.basics.errors import choose
     from tablegen.comparison.claims import with_margin
     from tablegen.two_rates.request import Request
     from tablegen.two_rates.results.critical_layout import EQUAL_LAYOUTS, LAYOUTS
@@ -90,7 +90,6 @@ class _Tables(LazyGroup):
     ) -> tuple[str | None, click.Command | None, list[str]]:
         name = args[0]
         if name not in self.homes:
-            from tablegen.basics.errors import choose
             from tablegen.two_rates.rules import RULES
 
             name = choose(name, [*RULES, *self.homes], "rule or table")

@@ -2,11 +2,9 @@
 
 import click
 
+import tablegen
+from tablegen.cli.options import given
 from tablegen.cli.output import Output, output_options
-
-
-def _given(options: dict[str, str | None]) -> dict[str, str]:
-    return {name: value for name, value in options.items() if value is not None}
 
 
 @click.command()
@@ -23,9 +21,7 @@ def t(output: Output, **options: str | None) -> None:
       tablegen table t -o t.tex
       tablegen table t --df 1-10,inf --alpha 0.05,0.025
     """
-    from tablegen.two_means.results.classical_tables import t_table
-
-    output.write(t_table(**_given(options)))
+    output.write(tablegen.t_table(**given(options)))
 
 
 @click.command("chi2-quantiles")
@@ -40,9 +36,7 @@ def chi2_quantiles(output: Output, **options: str | None) -> None:
       tablegen table chi2-quantiles -o chi2.tex
       tablegen table chi2-quantiles --df 1-5 --alpha 5%
     """
-    from tablegen.two_means.results.classical_tables import chi2_table
-
-    output.write(chi2_table(**_given(options)))
+    output.write(tablegen.chi2_table(**given(options)))
 
 
 @click.command()
@@ -58,6 +52,4 @@ def f(output: Output, **options: str | None) -> None:
       tablegen table f -o f.tex
       tablegen table f --df1 1-4 --df2 10,20,inf --alpha 0.05
     """
-    from tablegen.two_means.results.classical_tables import f_table
-
-    output.write(f_table(**_given(options)))
+    output.write(tablegen.f_table(**given(options)))

@@ -2,6 +2,7 @@
 
 import click
 
+import tablegen
 from tablegen.cli.options import alpha_option, size_options, threads_option
 from tablegen.cli.output import Output, output_options
 
@@ -19,6 +20,4 @@ def difference(na: str, nb: str, alpha: str, threads: str | None, output: Output
       tablegen table difference --na 10 --nb 10
       tablegen table difference --na 20,30 --nb 20,30 --alpha 0.1 -o intervals.csv
     """
-    import tablegen
-
     output.write(tablegen.difference_table(na, nb, alpha, threads))

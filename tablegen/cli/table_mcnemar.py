@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+import tablegen
 from tablegen.cli.options import alphas_option, option
 from tablegen.cli.output import Output, output_options
 
@@ -17,8 +18,6 @@ def _command(rule: Any, summary: str) -> click.Command:
     @click.option("--alternative", metavar="SIDE", help="greater or two-sided.  [default: both]")
     @output_options
     def table(n: str, alpha: str, alternative: Any, output: Output) -> None:
-        import tablegen
-
         output.write(tablegen.mcnemar_table(n, alpha, alternative, rule))
 
     return table

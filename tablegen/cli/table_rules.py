@@ -4,7 +4,8 @@ from typing import Any
 
 import click
 
-from tablegen.cli.options import alpha_option, option, threads_option
+import tablegen
+from tablegen.cli.options import alpha_option, option, side_option, threads_option
 from tablegen.cli.output import Output, output_options
 
 
@@ -12,7 +13,7 @@ from tablegen.cli.output import Output, output_options
 @option("--na", "10", "SIZES", "Runs of A, such as 10 or 10,20,50.")
 @click.option("--nb", metavar="SIZES", help="Runs of B.  [default: as many as A]")
 @alpha_option
-@option("--alternative", "two-sided", "SIDE", "two-sided or greater.")
+@side_option("two-sided or greater.")
 @threads_option
 @output_options
 def rules(na: str, nb: str | None, output: Output, **options: Any) -> None:
@@ -23,6 +24,4 @@ def rules(na: str, nb: str | None, output: Output, **options: Any) -> None:
       tablegen table rules --na 15 --nb 13 --alternative greater
       tablegen table rules --na 10,20,50 -o rules.csv
     """
-    from tablegen.two_rates.results.rules_table import rules_table
-
-    output.write(rules_table(na, nb, **options))
+    output.write(tablegen.rules_table(na, nb, **options))

@@ -4,6 +4,8 @@ from typing import Any
 
 import click
 
+import tablegen
+from tablegen.basics.errors import InputError
 from tablegen.cli.options import size_options, table_side_option, threads_option
 from tablegen.cli.output import check_ending, opened
 
@@ -34,9 +36,6 @@ def values(
       tablegen values taillard -o max-s.csv
       tablegen values calibrated --na 10 --nb 10 --alternative two-sided
     """
-    import tablegen
-    from tablegen.basics.errors import InputError
-
     if (format or "csv").lower() != "csv":
         raise InputError("Values come as CSV only. For print, use tablegen table.")
     check_ending(path, "csv")
