@@ -247,3 +247,8 @@ def test_no_listed_run_is_lost(saved, caplog, record, wanted, idle):
 def test_a_list_without_a_header_loses_no_run(saved):
     with pytest.raises(InputError, match=r"first row .* is an outcome"):
         counted(saved("1\n0\n1\n"))
+
+
+@pytest.mark.parametrize("library", [pd, polars])
+def test_a_series_is_one_column(library):
+    assert list(counted(library.DataFrame({"solved": [1, 0, 1]})["solved"]).values()) == ["2/3"]

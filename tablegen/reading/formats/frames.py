@@ -18,6 +18,8 @@ def is_frame(source: object) -> bool:
 
 def read_frame(frame: Any, name: str, request: Request) -> Iterator[Chunk]:
     """A pandas index that has a name, or holds text, counts as a column."""
+    if hasattr(frame, "to_frame") and not hasattr(frame, "columns"):  # a Series
+        frame = frame.to_frame()
     if not isinstance(frame, pd.DataFrame):
         yield from _batches(pa.table(frame).to_batches(), 0, name, request)
         return
