@@ -24,7 +24,7 @@ from tablegen.reading.roles import Roles
 from tablegen.reading.shapes import settle_shape
 from tablegen.reading.sheet import Labels, Sheet
 from tablegen.reading.sources import Source, interpret
-from tablegen.reading.stops import Offer, Stop, listing, plural
+from tablegen.reading.stops import Offer, Stop, listing, offer_only_matched, plural
 from tablegen.reading.summaries import data_rows, refuse_subtotals, refuse_unlabelled_summary
 
 MOST_CELLS = 10**8
@@ -144,6 +144,8 @@ def _identity(roles: Roles, entries: Entries) -> Identity:
     if roles.per_run:
         identity.check_runs()
         identity.check_design()
+        if not roles.pair_by and identity.items and identity.matching_column() in identity.items:
+            offer_only_matched(identity.items[0])
     else:
         identity.check_counts()
     return identity

@@ -87,6 +87,15 @@ def with_tried_offers(read: Callable[[Changes], Found]) -> Found:
         raise
 
 
+def offer_only_matched(column: str) -> None:
+    """A user may test shared items as independent, but no offer leads there."""
+    if _is_trial.get():
+        raise Stop(
+            f"The methods share each {column}.",
+            [Offer(f"Matched by {column}", pair_by=[column])],
+        )
+
+
 @contextmanager
 def _trying() -> Iterator[None]:
     token = _is_trial.set(True)

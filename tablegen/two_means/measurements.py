@@ -24,7 +24,7 @@ from tablegen.reading.names import (
 )
 from tablegen.reading.sheet import Sheet
 from tablegen.reading.sources import Reading, Source, interpret
-from tablegen.reading.stops import Offer, Stop, listing
+from tablegen.reading.stops import Offer, Stop, listing, offer_only_matched
 from tablegen.reading.summaries import data_rows, refuse_unlabelled_summary
 from tablegen.two_means.samples import Floats, Samples, checked_samples
 
@@ -95,7 +95,12 @@ def _samples(sheet: Sheet, columns: Columns, paired: bool) -> Samples:
     identity = Identity(entries, columns, [group] if group else [], [], pair_by, free, False)
     if not pair_by:
         identity.name_strata()
-    identity.check_runs()
+    try:
+        identity.check_runs()
+    except Stop as stop:
+        if not group and not values[1:] and any("where" in o.changes for o in stop.offers):
+            stop.offers += _offers_for_one_group(sheet, free)
+        raise
     if identity.kept is not None:
         repeats = np.delete(np.arange(len(rows)), identity.kept)
         is_own[method[repeats], rows[repeats]] = False
@@ -111,11 +116,20 @@ def _samples(sheet: Sheet, columns: Columns, paired: bool) -> Samples:
             f"Add {option('pair_by')} with the column that pairs them.",
         )
     if match and not paired:
+        if match.casefold() == "id" or not is_named(match, RUN):
+            offer_only_matched(match)
         _log.warning(
             f"Both groups have the same {match}, but are tested as independent. To pair them, "
             f"pass {option('pair_by', match)}."
         )
     return checked_samples(names, [x[own] for x, own in zip(numbers, is_own, strict=True)], paired)
+
+
+def _offers_for_one_group(sheet: Sheet, free: list[str]) -> list[Offer]:
+    """Rows that differ by a column with no role may be two groups, or further runs."""
+    labels = [c for c in free if not is_named(c, _NUMBERING) and sheet.codes(c).max() == 1]
+    offers = [Offer(f"To compare by {label}", group=label) for label in labels[:1]]
+    return [*offers, Offer("If all rows are independent runs of one group", pool=True)]
 
 
 def _how() -> str:

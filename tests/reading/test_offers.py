@@ -157,3 +157,18 @@ def test_no_output_lands_on_a_file_of_a_folder(run):
     Path("link.csv").symlink_to(target)
     assert run("report", "file-per-method", "-o", "link.csv").code == 2
     assert target.read_bytes() == before
+
+
+def test_an_offer_for_another_cause_also_matches_shared_items(run):
+    rows = [(m, t, i, (i + len(m)) % 3 // 2) for m in ("A", "BB") for t in "pq" for i in range(6)]
+    Path("log.csv").write_text(table("model task doc_id acc", rows))
+    assert offered(run("report", "log.csv").err)[0].endswith("--success acc --pair-by doc_id")
+
+
+def test_two_groups_that_were_taken_for_one(run):
+    rows = [(i, group, i * i % 7 + group * i) for group in (1, 2) for i in range(1, 9)]
+    Path("sleep.csv").write_text(table("id group y", rows))
+    commands = offered(run("means", "sleep.csv", "--value", "y").err)
+    assert commands[2].endswith("--group group --pair-by id") and commands[3].endswith("--pool")
+    assert [run(*shlex.split(command)[1:]).code for command in commands] == [0] * 4
+    assert offered(run("means", "sleep.csv").err)[0].endswith("--group group --pair-by id")
