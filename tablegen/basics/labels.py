@@ -8,6 +8,7 @@ _BREAKS = re.compile(r"[\t-\r\x85\u2028\u2029]+")
 _UNSAFE = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
+_FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def visible(label: str) -> str:
@@ -22,6 +23,12 @@ def visible(label: str) -> str:
 def visible_lines(message: str) -> str:
     """The same for a message that quotes labels. It keeps its own line breaks and tabs."""
     return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], message)
+
+
+def inert(label: str) -> str:
+    """A label that no spreadsheet runs as a formula, and no terminal as a command."""
+    label = visible(label)
+    return f"'{label}" if label.lstrip().startswith(_FORMULA_STARTS) else label
 
 
 def _visible_note(record: logging.LogRecord) -> bool:

@@ -28,7 +28,6 @@ class SignificanceTest(ABC):
 
     name: str
     title: str  # for the middle of a sentence
-    summary: str  # for --help
     holds_level: bool
     paired: bool = False
     margin: Fraction = Fraction(0)  # if not 0, the claim is that A is no worse by more than this

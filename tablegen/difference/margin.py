@@ -38,7 +38,6 @@ class MarginRule(Rule):
     """
 
     kind: int
-    summary: str = "Whether A is no worse than B by more than a margin."
     holds_level: bool = True
     most_runs: int = 100_000
     most_planned: int = 10_000

@@ -46,12 +46,10 @@ class _McNemar(PairedRule):
 MCNEMAR = _McNemar(
     name="mcnemar",
     title="McNemar's exact test",
-    summary="Critical counts for paired runs (the sign test).",
     holds_level=True,
 )
 MCNEMAR_MID_P = _McNemar(
     name="mcnemar-midp",
     title="McNemar's mid-p test",
-    summary="The same by mid-p, which does not hold its level.",
     holds_level=False,
 )

@@ -41,7 +41,6 @@ class Melded(PairedRule):
 
     name: str = "mcnemar"
     title: str = "the melded test for paired runs"
-    summary: str = "McNemar's exact test, with a margin."
     holds_level: bool = True
     needs_pairs: bool = True
 

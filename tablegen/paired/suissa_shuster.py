@@ -90,7 +90,6 @@ def _holds(most_losses: np.ndarray, level: Fraction) -> bool:
 SUISSA_SHUSTER = _SuissaShuster(
     name="mcnemar-unconditional",
     title="Suissa and Shuster's unconditional test",
-    summary="The unconditional form, which needs the number of pairs.",
     holds_level=True,
     needs_pairs=True,
     most_runs=100_000,

@@ -1,5 +1,6 @@
 """What all figures share: their size, line styles that survive in grey, and saving."""
 
+from math import ceil
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -32,6 +33,15 @@ def new_figure(
     for panel in figure.axes:
         panel.spines[["top", "right"]].set_visible(False)
     return figure, axes
+
+
+def new_panels(count: int) -> tuple["Figure", list[Any]]:
+    """`count` axes, two to a row."""
+    rows = ceil(count / 2)
+    figure, _ = new_figure(rows, min(count, 2), size=(6.5, max(1 + 2.2 * rows, 3.6)))
+    for spare in figure.axes[count:]:
+        spare.remove()
+    return figure, figure.axes
 
 
 def line_style(index: int) -> dict[str, Any]:

@@ -18,8 +18,7 @@ from tablegen.one_rate.results.limits import coverage_text
 from tablegen.one_rate.results.rate import rate
 from tablegen.one_rate.settings import PriorLike
 from tablegen.one_rate.toy import Toy, simulate
-from tablegen.plots.figure import line_style, new_figure
-from tablegen.plots.panels import new_panels
+from tablegen.plots.figure import line_style, new_figure, new_panels
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

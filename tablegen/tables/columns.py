@@ -12,7 +12,7 @@ import numpy as np
 
 from tablegen.basics.digits import CLOSE_CALL, from_log, true_to_verdict, value_text
 from tablegen.basics.inputs import decimal_text
-from tablegen.tables.csv_rows import inert
+from tablegen.basics.labels import inert
 
 if TYPE_CHECKING:
     import pandas

@@ -41,6 +41,7 @@ class Rule(SignificanceTest):
     """
 
     name: RuleName
+    summary: str = ""  # for the list in `tablegen table --help`
     batch: int = 200_000  # table entries that take a few hundredths of a second
     steps_through_n_b: bool = False  # `rows` is quickest on long runs of n_b, and takes n_a > n_b
 

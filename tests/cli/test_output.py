@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import sys
+from contextvars import copy_context
 from pathlib import Path
 
 import pytest
@@ -127,7 +128,7 @@ def test_a_name_is_no_wildcard_on_windows(monkeypatch, capsys):
     monkeypatch.setattr("click.core.os", type("Windows", (), {**vars(os), "name": "nt"}))
     monkeypatch.setattr("signal.signal", lambda *arguments: None)
     with pytest.raises(SystemExit):
-        main()
+        copy_context().run(main)  # or later tests would get messages with flags
     assert "RRT*" in capsys.readouterr().err
 
 

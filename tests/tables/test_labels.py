@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tablegen import InputError
+from tablegen.basics.labels import inert
 from tablegen.tables import html, latex, markdown, pdf
-from tablegen.tables.csv_rows import inert
 from tablegen.tables.model import Block, Raw, Strong, Superscript, Table
 from tablegen.tables.printing import Printing
 from tests.printed import font_types, pdf_pages, read_html, read_markdown
