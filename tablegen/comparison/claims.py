@@ -7,7 +7,7 @@ from typing import overload
 
 from tablegen.basics.errors import InputError, option
 from tablegen.basics.inputs import Number
-from tablegen.basics.sides import Alternative
+from tablegen.basics.sides import Alternative, per_side
 from tablegen.basics.significance import SignificanceTest
 from tablegen.difference.intervals import Interval, IntervalMethod, IntervalRecipe, Scale
 from tablegen.difference.margin import ORDERS, MarginRule, parse_margin
@@ -81,7 +81,7 @@ def _agreeing(
     null: float,
 ) -> Interval:
     """Where a limit that is not exact comes near the null value, the exact test picks its side."""
-    tail, limits = alpha / 2 if alternative == "two-sided" else alpha, []
+    tail, limits = per_side(alpha, alternative), []
     for side, sign, limit in (("greater", 1, found.lower), ("less", -1, found.upper)):
         edge = null - sign * float(test.margin)
         near = abs(limit - edge) < abs(found.estimate - limit) / 2

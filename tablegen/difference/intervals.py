@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple, get_args
 import numpy as np
 
 from tablegen.basics.errors import InputError, choose, option
+from tablegen.basics.sides import per_side
 from tablegen.basics.work import in_threads, interruptible
 from tablegen.difference.approximate import newcombe_limit, score_limit
 from tablegen.difference.limits import lower_limits
@@ -51,7 +52,7 @@ class IntervalRecipe:
     @cached_property
     def tail(self) -> Fraction:
         """The chance that is left beyond a limit."""
-        return self.alpha / 2 if self.alternative == "two-sided" else self.alpha
+        return per_side(self.alpha, self.alternative)
 
     def interval(self, seen: Outcome) -> Interval:
         """A one-sided interval runs to the end of the scale on its other side."""

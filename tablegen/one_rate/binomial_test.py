@@ -11,6 +11,7 @@ import numpy as np
 
 from tablegen.basics.errors import InputError, option
 from tablegen.basics.inputs import Number, decimal_text, parse_chance
+from tablegen.basics.sides import per_side
 from tablegen.numerics import many_digits
 from tablegen.numerics.binomial import log_upper_tail
 from tablegen.numerics.jit import inner, kernel
@@ -57,7 +58,7 @@ class BinomialTest:
     def rejects(self, k: int, n: int, alternative: str, alpha: Fraction) -> bool:
         """Whether p ≤ α, decided exactly."""
         test, k = self._facing(k, n, alternative)
-        return n > 0 and test._passes(k, n, alpha / 2 if alternative == "two-sided" else alpha)
+        return n > 0 and test._passes(k, n, per_side(alpha, alternative))
 
     def fewest_successes(self, n: np.ndarray, level: Fraction) -> np.ndarray:
         """For each n, the least k whose upper tail is at most `level` < ½; n + 1 if none is."""

@@ -7,6 +7,7 @@ from math import exp
 import numpy as np
 
 from tablegen.basics.inputs import whole_number
+from tablegen.basics.sides import per_side
 from tablegen.one_rate.binomial_test import BinomialTest
 from tablegen.paired.paired_rule import PairedRule
 
@@ -18,8 +19,7 @@ _AT_ONE_HALF = {
 
 def most_losses(rule: str, alternative: str, n: np.ndarray, alpha: Fraction) -> np.ndarray:
     """The most of `n` discordant pairs that A can lose and still be significantly ahead, or −1."""
-    level = alpha / 2 if alternative == "two-sided" else alpha
-    return n - _AT_ONE_HALF[rule].fewest_successes(n, level)
+    return n - _AT_ONE_HALF[rule].fewest_successes(n, per_side(alpha, alternative))
 
 
 def true_size(alternative: str, n: int, losses: int) -> float:

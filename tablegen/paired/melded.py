@@ -14,7 +14,7 @@ from statistics import NormalDist
 import numpy as np
 
 from tablegen.basics.errors import InputError, option
-from tablegen.basics.sides import Alternative
+from tablegen.basics.sides import Alternative, per_side
 from tablegen.numerics import many_digits
 from tablegen.numerics.beta import log_tail, log_weight
 from tablegen.numerics.jit import inner, kernel
@@ -29,7 +29,7 @@ def melded_interval(
     wins_a: int, wins_b: int, pairs: int, alternative: Alternative, alpha: Fraction
 ) -> tuple[float, float]:
     """Limits for A's rate less B's. They exclude 0 exactly when McNemar's exact test rejects."""
-    tail = alpha / 2 if alternative == "two-sided" else alpha
+    tail = per_side(alpha, alternative)
     lower = -1.0 if alternative == "less" else _lower_limit(wins_a, wins_b, pairs, tail)
     upper = 1.0 if alternative == "greater" else -_lower_limit(wins_b, wins_a, pairs, tail)
     return lower, upper
@@ -53,7 +53,7 @@ class Melded(PairedRule):
         wins, losses, pairs = counts
         if alternative == "less":
             wins, losses = losses, wins
-        tail = alpha / 2 if alternative == "two-sided" else alpha
+        tail = per_side(alpha, alternative)
         if abs(excess := log_pvalue(wins, losses, pairs, -float(self.margin)) - log(tail)) > 1e-8:
             return excess < 0
         return many_digits.sign(precise_pvalue(wins, losses, pairs, self.margin), tail) <= 0

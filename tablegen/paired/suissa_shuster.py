@@ -6,6 +6,7 @@ from math import log
 
 import numpy as np
 
+from tablegen.basics.sides import per_side
 from tablegen.numerics import many_digits
 from tablegen.numerics.staircase_size import highest_point
 from tablegen.numerics.supremum import CLOSE
@@ -20,14 +21,14 @@ class _SuissaShuster(PairedRule):
 
     def rejects(self, counts: Sequence[int], alternative: str, alpha: Fraction) -> bool:
         wins, losses = facing(alternative, *counts[:2])
-        level = alpha / 2 if alternative == "two-sided" else alpha
+        level = per_side(alpha, alternative)
         return wins > losses and _holds(_as_extreme(wins, losses, counts[2]), level)
 
     def outcomes_per_job(self, runs: int) -> int:
         return 1 + 20_000 // (runs + 100)
 
     def most_losses(self, pairs: int, alternative: str, alpha: Fraction) -> np.ndarray:
-        level, n = alpha / 2 if alternative == "two-sided" else alpha, np.arange(pairs + 1)
+        level, n = per_side(alpha, alternative), np.arange(pairs + 1)
         inside, possible = np.full_like(n, -1), (n - 1) // 2
         while len(open_ := (possible > inside).nonzero()[0]):
             # The median of the columns' midpoints rules out a good share of what is left.

@@ -10,6 +10,7 @@ from statistics import NormalDist
 import numpy as np
 
 from tablegen.basics.errors import InputError, option
+from tablegen.basics.sides import per_side
 from tablegen.basics.significance import Power, SignificanceTest
 from tablegen.basics.work import in_threads
 from tablegen.difference.margin import MarginRule
@@ -153,7 +154,7 @@ class Design:
 
 def normal_shift(alternative: str, alpha: Fraction, target: float) -> float:
     """The standard deviations by which a normal statistic must move to give the power."""
-    side = float(alpha) / (1 + (alternative == "two-sided"))
+    side = float(per_side(alpha, alternative))
     return max(_NORMAL.inv_cdf(target) - _NORMAL.inv_cdf(side), 0.0)
 
 

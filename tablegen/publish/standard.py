@@ -18,19 +18,17 @@ from tablegen.basics.inputs import (
     parse_alphas,
     percent_text,
 )
-from tablegen.basics.sides import TableSide, side_name
+from tablegen.basics.sides import PRINTED_SIDES, side_name
 from tablegen.basics.work import with_progress
 from tablegen.numerics.jit import without_compiling
 from tablegen.publish.datapackage import describe_folder
 from tablegen.publish.folder import staged
 from tablegen.tables.result import Result
-from tablegen.two_rates.request import Request
+from tablegen.two_rates.request import Request, outcome_count
 from tablegen.two_rates.results.critical_values import CriticalValues
-from tablegen.two_rates.results.values import outcome_count
 
 PRINTED = ("md", "tex", "csv")
 FORMAT_NAMES = {"md": "Markdown", "tex": "LaTeX", "csv": "CSV"}
-SIDES: tuple[TableSide, ...] = ("two-sided", "greater")  # in the order of publication
 
 # Past these, a file is more than anyone would print or open.
 MOST_PRINTED_CELLS = 125_000
@@ -55,7 +53,7 @@ class Item:
 
 
 def critical_items(
-    rule: str, n_a: Sizes, n_b: Sizes, alpha: Levels, sides: Sequence[str] = SIDES
+    rule: str, n_a: Sizes, n_b: Sizes, alpha: Levels, sides: Sequence[str] = PRINTED_SIDES
 ) -> Iterator[Item]:
     for side in sides:
         for level in parse_alphas(alpha):
@@ -73,7 +71,7 @@ def critical_items(
 def lead_items(alpha: Levels, most: int = 100) -> Iterator[Item]:
     """The calibrated test at equal sizes, each table on one page."""
     sizes = range(1, most + 1)
-    for side in SIDES:
+    for side in PRINTED_SIDES:
         for level in parse_alphas(alpha):
             request = Request.checked("calibrated", sizes, sizes, level, side, True, threads=None)
             yield Item(

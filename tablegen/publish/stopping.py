@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import tablegen
 from tablegen.basics.files import PathLike
-from tablegen.basics.sides import side_name
-from tablegen.publish.standard import SIDES, Item, write_set
+from tablegen.basics.sides import PRINTED_SIDES, side_name
+from tablegen.publish.standard import Item, write_set
 
 STANDARD_RUNS = (20, 30, 50, 100)
 
@@ -22,7 +22,7 @@ _KEY = (
 
 def stopping_items() -> Iterator[Item]:
     for paired in (False, True):
-        for side in SIDES:
+        for side in PRINTED_SIDES:
             for n in STANDARD_RUNS:
                 stem = f"stopping-{'paired-' * paired}{n}-{side_name(side)}-0.05"
                 most = f"{n} discordant pairs" if paired else f"{n} runs each"

@@ -5,6 +5,7 @@ from math import inf
 
 import numpy as np
 
+from tablegen.basics.sides import per_side
 from tablegen.numerics.beta import quantiles
 from tablegen.numerics.noncentral import Floats, Integers, odds_ratio
 from tablegen.one_rate.settings import normal_deviate
@@ -57,7 +58,7 @@ def _rates_as_counts(parts: Tallies) -> Integers:
 
 def _odds_ratios(overall: Tallies, procedure: Procedure) -> Floats:
     side = procedure.alternative
-    tail = float(procedure.alpha / 2 if side == "two-sided" else procedure.alpha)
+    tail = float(per_side(procedure.alpha, side))
     if overall.is_sampled:  # Samples of one item are not independent runs.
         return np.full((3, len(overall)), np.nan)
     if overall.wins is None:

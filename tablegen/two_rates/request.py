@@ -19,6 +19,10 @@ MOST_ENTRIES = 1_200_000_000
 PIECE_ENTRIES = 10_000_000
 
 
+def outcome_count(n_a: tuple[int, ...], n_b: tuple[int, ...]) -> int:
+    return (sum(n_a) + len(n_a)) * (sum(n_b) + len(n_b))
+
+
 def parse_grid(rule: Rule, n_a: Sizes, n_b: Sizes) -> tuple[tuple[int, ...], tuple[int, ...]]:
     sizes_a, sizes_b = parse_sizes(n_a, "n_a", MOST_SIZE), parse_sizes(n_b, "n_b", MOST_SIZE)
     rule.check_runs(max(sizes_a[-1], sizes_b[-1]))

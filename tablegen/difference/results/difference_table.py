@@ -24,7 +24,7 @@ from tablegen.tables.columns import N_A, N_B, A, B, Batch, Column
 from tablegen.tables.limits import check_cells
 from tablegen.tables.model import Table
 from tablegen.tables.result import Result
-from tablegen.two_rates.request import SIZES_A, SIZES_B
+from tablegen.two_rates.request import SIZES_A, SIZES_B, outcome_count
 
 MOST_SIZE = 500
 MOST_OUTCOMES = 2_000_000
@@ -71,7 +71,7 @@ class DifferenceTable(Result):
             yield counts | shown_limits(lower.ravel(), upper.ravel())
 
     def row_count(self) -> int:
-        return (sum(self.n_a) + len(self.n_a)) * (sum(self.n_b) + len(self.n_b))
+        return outcome_count(self.n_a, self.n_b)
 
     def __repr__(self) -> str:
         sizes = f"n_a = {describe_sizes(self.n_a)}, n_b = {describe_sizes(self.n_b)}"
@@ -96,7 +96,7 @@ def difference_table(
         The numbers of runs, such as 10, range(1, 16) or "10,20,50-55".
     alpha : float or str
         The intervals are two-sided, at the level 1 − `alpha`.
-    threads : intal
+    threads : int, optional
         The default is one for each core. The result is the same for any number.
 
     Returns

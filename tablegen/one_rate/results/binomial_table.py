@@ -17,7 +17,7 @@ from tablegen.basics.inputs import (
     parse_sizes,
     percent_text,
 )
-from tablegen.basics.sides import ALTERNATIVES, Alternative, side_name
+from tablegen.basics.sides import ALTERNATIVES, Alternative, per_side, side_name
 from tablegen.one_rate.binomial_test import BinomialTest
 from tablegen.one_rate.results.limits import AGAINST, SIDE, TRIALS
 from tablegen.tables.columns import ALPHA, Batch, Column
@@ -120,7 +120,7 @@ class BinomialTable(Result):
     def _counts(self) -> dict[Fraction, np.ndarray]:
         n, counts = np.array(self.sizes), {}
         for alpha in self._alphas:
-            level = alpha / 2 if self.alternative == "two-sided" else alpha
+            level = per_side(alpha, self.alternative)
             counts[alpha] = both = np.array([np.full_like(n, -1), n + 1])
             if self.alternative != "greater":
                 both[0] = n - self._test.of_failures.fewest_successes(n, level)

@@ -6,7 +6,7 @@ from math import ceil, floor, log10
 import numpy as np
 
 from tablegen.basics.inputs import describe_sizes, percent_text
-from tablegen.basics.sides import side_name
+from tablegen.basics.sides import TableSide, side_name
 from tablegen.paired.mcnemar import true_size
 from tablegen.paired.paired_rule import PairedRule
 from tablegen.tables.limits import check_cells
@@ -17,7 +17,7 @@ _ROWS = 35  # so that 100 rows stand in three blocks, side by side even in a pap
 
 
 def mcnemar_layout(
-    rule: PairedRule, sizes: tuple[int, ...], columns: dict[tuple[str, Fraction], np.ndarray]
+    rule: PairedRule, sizes: tuple[int, ...], columns: dict[tuple[TableSide, Fraction], np.ndarray]
 ) -> Table:
     """A row for each n. The mid-p form does not hold its level, so it shows its true sizes."""
     check_cells(len(sizes) * (len(columns) + 1))
@@ -25,7 +25,7 @@ def mcnemar_layout(
     (side, alpha), first = next(iter(columns.items()))
     example = min(range(len(sizes)), key=lambda i: (first[i] < 0, abs(sizes[i] - 10)))
 
-    def cell(key: tuple[str, Fraction], i: int) -> Text:
+    def cell(key: tuple[TableSide, Fraction], i: int) -> Text:
         losses, n = int(columns[key][i]), sizes[i]
         text = NONE if losses < 0 else str(losses)
         if losses >= 0 and not exact:

@@ -9,7 +9,7 @@ import numpy as np
 
 from tablegen.basics.errors import InputError, choose
 from tablegen.basics.inputs import Levels, Sizes, describe_sizes, parse_alphas, parse_sizes
-from tablegen.basics.sides import TableSide
+from tablegen.basics.sides import PRINTED_SIDES, TableSide
 from tablegen.paired.mcnemar import most_losses
 from tablegen.paired.registry import PAIRED_TESTS
 from tablegen.paired.results.mcnemar_layout import mcnemar_layout
@@ -29,7 +29,7 @@ class McNemarTable(Result):
 
     rule: str
     n: tuple[int, ...]
-    _losses: dict[tuple[str, Fraction], np.ndarray]
+    _losses: dict[tuple[TableSide, Fraction], np.ndarray]
 
     def tables(self) -> tuple[Table, ...]:
         return (mcnemar_layout(PAIRED_TESTS[self.rule], self.n, self._losses),)
@@ -95,14 +95,15 @@ def mcnemar_table(
     """
     tabled = [name for name, test in PAIRED_TESTS.items() if not test.needs_pairs]
     name, sizes = choose(rule, tabled, "rule"), parse_sizes(n, "n", MOST_TABLE_PAIRS)
-    sides = ("two-sided", "greater")
-    sides_asked = sides if alternative is None else (choose(alternative, sides, "alternative"),)
+    sides = PRINTED_SIDES
+    if alternative is not None:
+        sides = (choose(alternative, sides, "alternative"),)
     alphas = parse_alphas(alpha)
     if len(alphas) > 20:
         raise InputError(f"{len(alphas)} levels are past the limit of 20. Ask for fewer.")
     columns = {
         (side, level): most_losses(name, side, np.array(sizes), level)
-        for side in sides_asked
+        for side in sides
         for level in alphas
     }
     return McNemarTable(name, sizes, columns)

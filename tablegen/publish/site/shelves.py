@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import tablegen
-from tablegen.basics.sides import TableSide, side_name
+from tablegen.basics.sides import PRINTED_SIDES, TableSide, side_name
 from tablegen.publish.site.words import DOWNLOADS, title
-from tablegen.publish.standard import SIDES, Item, critical_items, lead_items, standard_items
+from tablegen.publish.standard import Item, critical_items, lead_items, standard_items
 from tablegen.publish.stopping import stopping_items
 from tablegen.two_rates.rules import RULES
 
@@ -36,7 +36,7 @@ def shelves(most: int) -> list[Shelf]:
             for name, rule in RULES.items()
             if rule.holds_level == holds_level and not named(f"{name}-")
             for item in critical_items(
-                name, n_a, n_b, 0.05, [side for side in SIDES if side in rule.alternatives]
+                name, n_a, n_b, 0.05, [side for side in PRINTED_SIDES if side in rule.alternatives]
             )
         ]
 
@@ -52,7 +52,7 @@ def shelves(most: int) -> list[Shelf]:
             "The same test: on one page, by the lead of A over B, or else by A's successes.",
             [
                 *lead_items(0.05, min(most, 100)),
-                *(_equal(min(most, _MOST_EQUAL), side) for side in SIDES),
+                *(_equal(min(most, _MOST_EQUAL), side) for side in PRINTED_SIDES),
             ],
         ),
         Shelf(

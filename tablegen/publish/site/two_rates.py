@@ -160,7 +160,7 @@ def _values(rule: Rule, side: str, n_a: int, n_b: int) -> dict[str, Any]:
 
     near = {}
     for alpha in LEVELS:
-        level = alpha if rule.has_pvalue else rule.side(side, alpha)[1]
+        level = rule.level(side, alpha)
         # Three digits are never out by 1%.
         for i in np.flatnonzero(abs(logs - log(level)) < 0.01):
             outcome = Outcome(*cells[i].tolist())

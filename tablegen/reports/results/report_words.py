@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tablegen.basics.inputs import decimal_text, points_text
+from tablegen.basics.sides import side_name
 from tablegen.reading.stops import listing, plural
 from tablegen.reports.comparisons import Comparisons
 from tablegen.reports.results.report_cells import Style, common_runs, pvalue_text
@@ -45,7 +46,7 @@ def who_text(study: Study, style: Style) -> Text:
 def level_text(study: Study) -> Text:
     """The side and the level."""
     procedure = study.procedure
-    side = "two-sided" if procedure.alternative == "two-sided" else "one-sided"
+    side = side_name(procedure.alternative)
     if side == "one-sided" and not procedure.margin:
         side += f" (for a {'higher' if procedure.alternative == 'greater' else 'lower'} rate)"
     level = decimal_text(procedure.alpha)

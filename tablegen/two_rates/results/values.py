@@ -16,7 +16,7 @@ from tablegen.tables.columns import N_A, N_B, PVALUE, A, B, Batch, Chances, Colu
 from tablegen.tables.model import Table
 from tablegen.tables.result import Result
 from tablegen.two_rates.outcomes import as_cells, log_max_s
-from tablegen.two_rates.request import SIZES_A, SIZES_B, parse_grid
+from tablegen.two_rates.request import SIZES_A, SIZES_B, outcome_count, parse_grid
 from tablegen.two_rates.rule import Rule, RuleName
 from tablegen.two_rates.rules import find_rule
 from tablegen.two_rates.rules.taillard import TAILLARD
@@ -35,10 +35,6 @@ _PROBABILITY = Column("probability", "number", "The outcome's chance, given its 
 
 Job = tuple[int, int, int]  # n_a, and a range of its outcomes in the order n_b, a, b
 Part = TypeVar("Part")
-
-
-def outcome_count(n_a: tuple[int, ...], n_b: tuple[int, ...]) -> int:
-    return (sum(n_a) + len(n_a)) * (sum(n_b) + len(n_b))
 
 
 @dataclass(frozen=True, repr=False)
