@@ -10,7 +10,7 @@ from statistics import NormalDist
 import numpy as np
 
 from tablegen.basics.errors import InputError, option
-from tablegen.basics.sides import per_side
+from tablegen.basics.sides import Alternative, per_side
 from tablegen.basics.significance import Power, SignificanceTest
 from tablegen.basics.work import in_threads
 from tablegen.difference.margin import MarginRule
@@ -41,7 +41,7 @@ class Design:
     """
 
     rule: SignificanceTest
-    alternative: str
+    alternative: Alternative
     alpha: Fraction
     ratio: Fraction = Fraction(1)
 
@@ -204,7 +204,7 @@ def can_show(rule: SignificanceTest, alternative: str, p_a: Real, p_b: Real) -> 
 
 
 def advised_runs(
-    rule: SignificanceTest, alternative: str, alpha: Fraction, p_a: float, p_b: float
+    rule: SignificanceTest, alternative: Alternative, alpha: Fraction, p_a: float, p_b: float
 ) -> int | None:
     """Runs a side for 80% power at these rates, or None where that is slow to find or has none."""
     if not can_show(rule, alternative, p_a, p_b) or (rule.margin and rule.paired):

@@ -1,19 +1,22 @@
 """What the figures of several two-rate rules share: their choice, title and legend."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from tablegen.basics.errors import InputError, choose
 from tablegen.basics.inputs import Number, listed, parse_alpha, percent_text, whole_number
-from tablegen.basics.sides import TABLE_SIDES, side_name
+from tablegen.basics.sides import TABLE_SIDES, TableSide, side_name
 from tablegen.two_rates.regions import Regions
-from tablegen.two_rates.rule import Rule
+from tablegen.two_rates.rule import Rule, RuleName
 from tablegen.two_rates.rules import find_rule
 from tablegen.two_rates.sweep import single_region
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+Rules = str | Iterable[RuleName]  # text may hold several, with commas
 
 MOST_RUNS = 20_000
 MOST_RULES = 6  # there are this many kinds of dashes
@@ -22,11 +25,11 @@ MOST_RULES = 6  # there are this many kinds of dashes
 @dataclass(frozen=True)
 class Overlay:
     rules: tuple[Rule, ...]
-    alternative: str
+    alternative: TableSide
     alpha: Fraction
 
     @classmethod
-    def checked(cls, names: object, alternative: str, alpha: Number) -> "Overlay":
+    def checked(cls, names: Rules, alternative: str, alpha: Number) -> "Overlay":
         rules = tuple({rule.name: rule for rule in map(find_rule, listed(names))}.values())
         if not 1 <= len(rules) <= MOST_RULES:
             raise InputError(f"Give from 1 to {MOST_RULES} rules, such as calibrated,fisher.")

@@ -1,6 +1,5 @@
 """Power against the runs, or against A's rate."""
 
-from collections.abc import Iterable
 from fractions import Fraction
 from functools import partial
 from math import ceil
@@ -15,7 +14,7 @@ from tablegen.basics.work import in_threads, thread_count
 from tablegen.planning.question import check_rates, parse_power, parse_rates, parse_runs
 from tablegen.planning.search import Design, detectable_rate
 from tablegen.plots.figure import line_style, new_figure
-from tablegen.plots.overlay import MOST_RUNS, Overlay, rule_label, sizes_title
+from tablegen.plots.overlay import MOST_RUNS, Overlay, Rules, rule_label, sizes_title
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -31,7 +30,7 @@ def power_figure(
     p_b: Number | None = None,
     n_a: int | str | None = None,
     n_b: int | str | None = None,
-    rules: str | Iterable[str] = "calibrated,fisher",
+    rules: Rules = "calibrated,fisher",
     alternative: TableSide = "two-sided",
     alpha: Number = 0.05,
     power: Number = 0.8,

@@ -1,17 +1,17 @@
 """The rejection regions of several rules, overlaid."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from tablegen.basics.errors import InputError
+from tablegen.basics.errors import InputError, option
 from tablegen.basics.inputs import Number
 from tablegen.basics.sides import TableSide
 from tablegen.paired.mcnemar import most_losses
 from tablegen.planning.question import parse_runs
 from tablegen.plots.figure import line_style, new_figure
-from tablegen.plots.overlay import Overlay, rule_label, sizes_title
+from tablegen.plots.overlay import Overlay, Rules, rule_label, sizes_title
 from tablegen.two_rates.outcomes import Outcome
 from tablegen.two_rates.peak import checked_outcome
 
@@ -29,7 +29,7 @@ Drawn = tuple[str, np.ndarray, list[tuple[int, int]]]
 def regions_figure(
     n_a: int | str | None = None,
     n_b: int | str | None = None,
-    rules: str | Iterable[str] = "calibrated,fisher",
+    rules: Rules = "calibrated,fisher",
     alternative: TableSide = "two-sided",
     alpha: Number = 0.05,
     observed: Sequence[int] | None = None,
@@ -87,7 +87,10 @@ def regions_figure(
 
 def _sizes(given: tuple[int, int] | None, seen: Outcome | None, mcnemar: bool) -> tuple[int, int]:
     if seen and given and given != (seen.n_a, seen.n_b):
-        raise InputError("The outcome observed has other sizes than n_a and n_b. Leave those out.")
+        raise InputError(
+            f"The outcome observed has other sizes than {option('n_a')} and {option('n_b')}. "
+            "Leave those out."
+        )
     n_a, n_b = (seen.n_a, seen.n_b) if seen else given or (10, 10)
     if mcnemar and n_a != n_b:
         raise InputError("McNemar's test pairs the runs. Give equal sizes, or leave it out.")

@@ -1,6 +1,5 @@
 """The chance of a false verdict, against the common rate."""
 
-from collections.abc import Iterable
 from math import isqrt
 from typing import TYPE_CHECKING
 
@@ -11,7 +10,7 @@ from tablegen.basics.sides import TableSide
 from tablegen.numerics.staircase_size import highest_point
 from tablegen.planning.question import parse_runs
 from tablegen.plots.figure import line_style, new_figure
-from tablegen.plots.overlay import Overlay, sizes_title
+from tablegen.plots.overlay import Overlay, Rules, sizes_title
 from tablegen.two_rates.regions import Regions
 from tablegen.two_rates.results.wording import size_text
 from tablegen.two_rates.size import conditional_chances
@@ -23,7 +22,7 @@ if TYPE_CHECKING:
 def size_figure(
     n_a: int | str | None = None,
     n_b: int | str | None = None,
-    rules: str | Iterable[str] = "calibrated,taillard,fisher",
+    rules: Rules = "calibrated,taillard,fisher",
     alternative: TableSide = "two-sided",
     alpha: Number = 0.05,
 ) -> "Figure":

@@ -7,7 +7,7 @@ from tablegen.tables.model import Table
 
 MOST_CELLS = 1_000_000
 MOST_PAGES = 1_000
-MEND = 'Ask for less, or write CSV (-o FILE.csv, or save("FILE.csv") in Python).'
+MEND = "Ask for less, or write CSV, to a file whose name ends in .csv."
 
 
 def check_cells(cells: int) -> None:

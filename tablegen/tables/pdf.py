@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tablegen.basics.errors import InputError
+from tablegen.basics.errors import InputError, option
 from tablegen.tables.limits import check_tables
 from tablegen.tables.model import Table
 from tablegen.tables.printing import DEFAULT, Printing
@@ -41,7 +41,7 @@ def compile_latex(source: str, passes: int = 1) -> bytes:
     """Run pdflatex on a whole document. Page references need two passes."""
     if character := beyond_pdflatex(source):
         raise InputError(
-            f"pdflatex cannot set {character}. Write LaTeX with `--standalone -o table.tex` "
+            f"pdflatex cannot set {character}. Write a .tex file with {option('standalone', True)} "
             f"and compile it with {LUALATEX}."
         )
     command = [find_pdflatex(), "-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error"]
@@ -69,5 +69,5 @@ def _explain(log: str) -> str:
     cause = " ".join((error[1] if error else log[-300:]).split())
     return (
         f"pdflatex stopped: {cause} If the labels are your own LaTeX, mend them; "
-        "`--standalone -o table.tex` writes the source."
+        f"a .tex file written with {option('standalone', True)} holds the source."
     )

@@ -55,7 +55,7 @@ class Plan(Result):
     """
 
     test: SignificanceTest = field(repr=False)
-    alternative: str
+    alternative: Alternative
     alpha: float
     p_a: float | None
     p_b: float

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Self
 
 from tablegen.basics.digits import power_text
 from tablegen.basics.inputs import decimal_text
+from tablegen.basics.sides import Alternative
 from tablegen.stopping.boundaries import Boundaries
 from tablegen.stopping.most_runs import with_power
 from tablegen.stopping.results.phrases import looks_text, too_short
@@ -51,7 +52,7 @@ class StoppingPlan(Result):
     """`print` gives it in words, each column is an attribute, and `table` is the table to use."""
 
     table: StoppingTable
-    alternative: str
+    alternative: Alternative
     p_a: float
     p_b: float
     target: float | None
@@ -68,7 +69,7 @@ class StoppingPlan(Result):
     def of(
         cls,
         boundaries: Boundaries,
-        alternative: str,
+        alternative: Alternative,
         supposed: Supposed,
         target: float | None,
         fixed: Callable[[float], Fixed],

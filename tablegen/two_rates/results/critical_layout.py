@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, product
 from math import isqrt
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal, get_args
 
 from tablegen.basics.errors import InputError, choose
 from tablegen.basics.inputs import decimal_text, describe_sizes
@@ -18,8 +18,9 @@ from tablegen.two_rates.results.wording import size_text
 if TYPE_CHECKING:
     from tablegen.two_rates.regions import Regions
 
+TableLayout = Literal["blocks", "pairs", "equal", "lead"]
+LAYOUTS: tuple[TableLayout, ...] = get_args(TableLayout)
 EQUAL_LAYOUTS = ("equal", "lead")  # for n_a = n_b only
-LAYOUTS = ("blocks", "pairs", *EQUAL_LAYOUTS)
 
 Pair = tuple[int, int]
 Entries = dict[Pair, list[int]]  # for each (n_a, n_b), the largest b by a

@@ -29,6 +29,7 @@ from tablegen.two_rates.results.critical_csv import (
 from tablegen.two_rates.results.critical_layout import (
     EQUAL_LAYOUTS,
     LAYOUTS,
+    TableLayout,
     check_printable,
     critical_table,
 )
@@ -77,7 +78,7 @@ class CriticalValues(Result):
             raise InputError(f"Pass one of this table's levels as alpha: {self._levels}.")
         return self._all()[alphas.index(level)]
 
-    def view(self, *, layout: str | None = None, size: bool = False) -> Self:
+    def view(self, *, layout: TableLayout | None = None, size: bool = False) -> Self:
         """`layout` arranges the printed formats, and `size` adds the true sizes."""
         view = copy(self)
         view._layout, view._size = choose(layout or self._layout, LAYOUTS, "layout"), size

@@ -42,7 +42,7 @@ class Values(Result):
     """Values are computed as they are written, so a large CSV needs little memory."""
 
     rule: Rule
-    alternative: str
+    alternative: TableSide
     n_a: tuple[int, ...]
     n_b: tuple[int, ...]
     threads: int
