@@ -15,7 +15,7 @@ from tablegen.reading.cells import SAMPLE_ROWS, is_missing, last_digit, leading_
 from tablegen.reading.entries import Entries, key_of, varies
 from tablegen.reading.expressions import Condition, both, equal_to, term
 from tablegen.reading.formats.chunk import Rows
-from tablegen.reading.names import RUN, USUAL, is_named
+from tablegen.reading.names import MEASURED, RUN, USUAL, is_named, last_part
 from tablegen.reading.sheet import Flags, Floats, Sheet
 from tablegen.reading.sources import Reading
 from tablegen.reading.stops import Offer, Stop
@@ -96,13 +96,21 @@ def _summaries(sheet: Sheet, options: Reading, wanted: Collection[str], chosen: 
             rows_of[column, label] = rows
             is_data[rows] = False
     check = _Check(sheet, is_data, options.is_result)
+    is_labelled = ~is_data
     for (column, label), rows in rows_of.items():
         if not chosen[rows].any():
             continue
-        if all(check.sums_up(row, column, label, rows) for row in rows.tolist()):
+        # A 1 passes for almost any statistic of outcomes, and a question's answer may be "mean".
+        are_runs = check.are_runs(is_labelled, column)
+        is_sure = is_named(label, _SURE) and not is_named(last_part(column), MEASURED)
+        if (is_sure or not are_runs) and all(
+            check.sums_up(row, column, label, rows, exactly=are_runs) for row in rows.tolist()
+        ):
             _log.warning(f"Left out {sheet.where(*rows.tolist())}: {label} sums up other rows.")
             continue
         is_data[rows] = True
+        if are_runs:
+            continue
         if is_named(label, _SURE) and check.has_numbers(rows[0], column):
             if len(rows) == 1 or is_named(label, f"{_TOTAL}|overall"):
                 raise Stop(
@@ -230,6 +238,7 @@ class _Check:
         self._judged += [
             c for c in sheet.common if is_named(c, USUAL["runs"]) and c not in self._judged
         ]
+        self._results = [c for c in self._judged if sheet.is_numeric(c) and not is_named(c, RUN)]
         self._numbers = cache(partial(_numbers, sheet))
         self._all = np.arange(len(sheet))
         self._groups = cache(self._grouped)
@@ -237,7 +246,16 @@ class _Check:
     def has_numbers(self, row: int, column: str) -> bool:
         return any(not np.isnan(self._numbers(c)[0][row]) for c in self._judged if c != column)
 
-    def sums_up(self, row: int, column: str, label: str, alike: Rows) -> bool:
+    def are_runs(self, rows: Flags, column: str) -> bool:
+        """Whether these rows, like all others, hold single outcomes, beside a column of text."""
+        results = [self._numbers(c)[0] for c in self._results if c != column]
+        return (
+            bool(results)
+            and not self._sheet.is_numeric(column)
+            and all(np.isin(values[rows | ~np.isnan(values)], (0, 1)).all() for values in results)
+        )
+
+    def sums_up(self, row: int, column: str, label: str, alike: Rows, exactly: bool) -> bool:
         """`alike` are all the rows with this label; a subtotal covers those since the last."""
         numeric = [
             c for c in self._judged if c != column and not np.isnan(self._numbers(c)[0][row])
@@ -254,7 +272,7 @@ class _Check:
             since = peers[((alike[before - 1] if before else -1) < peers) & (peers < row)]
             blocks = [peers] if np.count_nonzero(codes[like] == codes[row]) == 1 else []
             blocks += [since] if len(alike) > 1 else []
-            if any(self._evidence(row, block, numeric, statistics) >= least for block in blocks):
+            if any(self._evidence(row, b, numeric, statistics, exactly) >= least for b in blocks):
                 return True
         return False
 
@@ -270,7 +288,9 @@ class _Check:
                     keys += (column,)
                     yield groups[codes[row]]
 
-    def _evidence(self, row: int, peers: Rows, columns: list[str], statistics: Statistics) -> int:
+    def _evidence(
+        self, row: int, peers: Rows, columns: list[str], statistics: Statistics, exactly: bool
+    ) -> int:
         """How many cells are such a statistic, not counting constants; -1 if any is not."""
         found = 0
         for column in columns:
@@ -278,7 +298,8 @@ class _Check:
             data = values[peers][~np.isnan(values[peers])]
             if len(data) and np.all(data == values[row]):  # Such as the number of runs.
                 continue
-            if len(data) < 2 or not any(_is(values[row], steps(row), data, s) for s in statistics):
+            step = 0 if exactly else steps(row)
+            if len(data) < 2 or not any(_is(values[row], step, data, s) for s in statistics):
                 return -1
             found += 1
         return found

@@ -121,3 +121,16 @@ def test_the_sum_of_some_rows_under_any_name(saved, text, choices, without):
     with pytest.raises(InputError, match="sums of others") as stop:
         counted(saved(text), **choices)
     assert offered(stop.value)[0].endswith(f'where="{without}")')
+
+
+@pytest.mark.parametrize(
+    "column, word", [("answer", "total"), ("answer", "Mean"), ("task", "average"), ("task", "max")]
+)
+def test_a_run_is_no_summary_whatever_its_text(column, word):
+    frame = pd.DataFrame({"model": "A", column: [*"pqr", word], "correct": [0, 1, 1, 1]})
+    assert counted(frame, problem="none") == {("", "A"): "3/4"}
+
+
+def test_the_exact_mean_of_outcomes_is_no_run(saved):
+    path = saved("task,A,B\np,1,0\nq,1,0\nMean,1,0\n")
+    assert successes(path, pair_by="task") == [[2, 0]]
