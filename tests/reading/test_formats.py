@@ -252,3 +252,17 @@ def test_a_list_without_a_header_loses_no_run(saved):
 @pytest.mark.parametrize("library", [pd, polars])
 def test_a_series_is_one_column(library):
     assert list(counted(library.DataFrame({"solved": [1, 0, 1]})["solved"]).values()) == ["2/3"]
+
+
+def test_the_steps_of_an_episode_are_not_taken_for_runs(saved):
+    episodes = [
+        {"success": x, "steps": [{"success": False}, {"success": x}]} for x in (True, False)
+    ]
+    path = saved(json.dumps({"model": "A", "episodes": episodes}))
+    with pytest.raises(InputError, match="rows in several places") as stop:
+        counted(path)
+    assert offered(stop.value)[0].endswith('records="episodes")')
+    assert counted(path, records="episodes") == {("", "A"): "1/2"}
+    assert counted(path, records="steps") == {("", "A"): "1/4"}
+    by_name = saved(json.dumps(dict(zip(["lift", "push"], episodes, strict=True))), "A")
+    assert counted(by_name, method="none") == {("", "A"): "1/2"}

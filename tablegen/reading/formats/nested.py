@@ -203,6 +203,12 @@ def _route(records: list[Record], name: str, request: Request, is_document: bool
         return {r: path if r[-1].endswith(".") else ".".join(r) for r, _, path in chosen if r}
 
     best = [leaf for leaf in found or within if len(leaf[0]) == depth]
+    # An episode that has an outcome is a run, though each of its steps or tests has one too.
+    above = [leaf for leaf in found if len(leaf[0]) < depth and _are_runs(records, leaf, name)]
+    for route, _, _ in above:
+        if not route or f".{'.'.join(route)}.".endswith(key):
+            return route
+    best = above + best
     if len({route for route, _, _ in best}) == 1 or not leaves:
         return best[0][0] if best else ()
     places = list(by_route(best or leaves).values())
@@ -212,6 +218,14 @@ def _route(records: list[Record], name: str, request: Request, is_document: bool
         f"{option('records')}.",
         [Offer(f"The rows of {place}", records=place) for place in places],
     )
+
+
+def _are_runs(records: list[Record], leaf: tuple[Route, str, str], name: str) -> bool:
+    """Whether a column has several values, each one outcome. At the top, 0 and 1 may be counts."""
+    route, column, _ = leaf
+    rows = (row for record in records for row in _expand(record, route, name, Request()))
+    values = [row[column] for row in islice(rows, _SAMPLE) if row.get(column) is not None]
+    return len(values) > 1 and all(type(v) is bool or (route and v in (0, 1)) for v in values)
 
 
 def _expand(record: Record, route: Route, name: str, request: Request) -> Iterator[Record]:
