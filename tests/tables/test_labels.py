@@ -70,6 +70,11 @@ def test_every_accent_greek_letter_and_sign_compiles(pdflatex, standalone):
     assert font_types(pdflatex(latex.render([titled], Printing(standalone)))) == {"Type 1"}
 
 
+def test_a_row_with_rare_letters_is_short_enough_to_edit():
+    source = latex.render([table_of("Wałęsa")])
+    assert r"Wa\spelled{0142}{\l}\spelled{0119}{\standin{\k{e}}}sa & 1" in source
+
+
 def test_a_line_break_does_not_end_a_cell():
     assert read_markdown(markdown.render([table_of("a\r\nb")])).grids[0][1][1] == ["a b", "1"]
     assert "a b & 1" in latex.render([table_of("a\n\nb")])

@@ -13,9 +13,7 @@ STAND_IN = r"\standin{"
 
 def _spelled(letter: str, tex: str) -> str:
     """Tell PDF readers which character this is, where the font does not."""
-    code = letter.encode("utf-16-be").hex()
-    start, end = f"/Span<</ActualText<feff{code}>>>BDC", "EMC"
-    return rf"\mbox{{\special{{pdf:page:{start}}}{tex}\special{{pdf:page:{end}}}}}"
+    return rf"\spelled{{{letter.encode('utf-16-be').hex()}}}{{{tex}}}"
 
 
 def _from_t1(letter: str, tex: str) -> str:
@@ -107,14 +105,14 @@ def inline(text: Text, longest: int | None = 20) -> str:
 
 def definitions(source: str) -> str:
     """Those of our own commands that `source` uses."""
-    used = (name for name in ("standin", "anyscript") if f"\\{name}{{" in source)
+    used = (name for name in ("spelled", "standin", "anyscript") if f"\\{name}{{" in source)
     return "".join(snippet(f"{name}.tex") for name in used)
 
 
 def portable(source: str) -> str:
     """`source` without our own commands."""
     source = source.replace(STAND_IN, r"{\fontencoding{T1}\fontfamily{lmr}\selectfont")
-    return re.sub(r"\\anyscript\{\d+\}\{\w+\}\{\w+\}", "", source)
+    return re.sub(r"\\spelled\{\w+\}|\\anyscript\{\d+\}\{\w+\}\{\w+\}", "", source)
 
 
 def beyond_pdflatex(source: str) -> str | None:
