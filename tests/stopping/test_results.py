@@ -17,7 +17,7 @@ SIDES = ["greater", "two-sided"]
 
 
 @pytest.mark.parametrize("side", SIDES)
-@pytest.mark.parametrize("n_max", [1, 3, 16, 35])
+@pytest.mark.parametrize("n_max", [1, 3, 16, 21, 35, 52])
 def test_the_printed_entries_give_the_tables_decisions(n_max, side):
     table, entries = tablegen.stopping_table(n_max, 0.05, side), {}
     for _, (header, *rows) in printed.read_html(table.to_html()).grids:
@@ -29,6 +29,16 @@ def test_the_printed_entries_give_the_tables_decisions(n_max, side):
         for b in range((a if side == "two-sided" else n) + 1):
             said = "give up" if give_up.isdigit() and b >= int(give_up) else "go on"
             assert table.decide(a, b, n) == ("stop" if stop != "–" and b <= int(stop) else said)
+
+
+@pytest.mark.parametrize("n_max", [17, 20, 21, 34, 50, 100])
+def test_the_sheet_goes_in_order_of_n_and_has_no_stray_block(n_max):
+    [sheet] = tablegen.stopping_table(n_max).tables()
+    blocks = [block for block in sheet.blocks if block.keyed]
+    last_looks = [int(block.rows[-1][0]) for block in blocks]
+    assert last_looks == sorted(last_looks)
+    assert min(min(len(block.rows), len(block.header) - 1) for block in blocks) >= 11
+    assert max(len(block.rows) for block in blocks) <= 31
 
 
 @pytest.mark.parametrize("side", SIDES)

@@ -1,6 +1,8 @@
 """A stopping table as a sheet to keep at the bench."""
 
+from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 from math import ceil
 
 import numpy as np
@@ -19,8 +21,9 @@ from tablegen.stopping.results.phrases import (
 from tablegen.tables.model import Block, Strong, Table, Text
 from tablegen.tables.prose import NONE, math, prose
 
-_ONE_PAGE = 30  # runs, in two blocks of so many columns
-_COLUMNS = 16
+_ONE_PAGE = 30  # runs
+_ONE_BLOCK = 20  # runs
+_MOST_COLUMNS = 16
 _PAIRED_ROWS = 50
 _RATES = ((90, 10), (80, 20), (90, 50), (70, 30), (90, 70), (60, 40), (55, 45), (50, 50))
 _SHARES = (95, 90, 80, 75, 70, 60, 55, 50)
@@ -52,7 +55,7 @@ def _number(limit: int) -> str:
 
 
 def _grid(boundaries: Boundaries, example: tuple[int, int] | None) -> list[Block]:
-    """A row for each n and a column for each a. Only a ≤ n occurs, so later blocks start later."""
+    """A row for each n and a column for each a. Only a ≤ n occurs."""
 
     @cache
     def cell(b_max: int, b_quit: int) -> Text:
@@ -61,17 +64,28 @@ def _grid(boundaries: Boundaries, example: tuple[int, int] | None) -> list[Block
         return (Strong(str(b_max)), f":{_number(b_quit)}")
 
     blocks = []
-    for start in range(0, boundaries.n_max + 1, _COLUMNS):
-        columns, rows = np.arange(start, min(start + _COLUMNS, boundaries.n_max + 1)), []
-        for n in range(max(start, 1), boundaries.n_max + 1):
-            cells = [cell(*entry) for entry in entries(boundaries, n, columns[: n + 1 - start])]
+    for looks, columns in _tiles(boundaries.n_max):
+        rows = []
+        for n in looks:
+            counts = np.arange(columns.start, min(columns.stop, n + 1))
+            cells = [cell(*entry) for entry in entries(boundaries, n, counts)]
             if example and example[0] == n and example[1] in columns:
                 marked = ":".join(map(_number, *entries(boundaries, *example)))
-                cells[example[1] - start] = Strong(marked, boxed=True)
+                cells[example[1] - columns.start] = Strong(marked, boxed=True)
             rows.append((str(n), *cells, *[""] * (len(columns) - len(cells))))
         header: tuple[Text, ...] = (math("n \\ a"), *map(str, columns))
         blocks.append(Block(header, tuple(rows), keyed=True, key=math("n")))
     return blocks
+
+
+def _tiles(n_max: int) -> Iterator[tuple[range, range]]:
+    """The n and the a of each block, in order of n, so that an experiment only leafs forwards."""
+    count = 1 if n_max <= _ONE_BLOCK else ceil((n_max + 1) / _MOST_COLUMNS)
+    cuts = [ceil((n_max + 1) * i / count) for i in range(count + 1)]
+    # The first two runs of columns share their rows, which fit one page.
+    for first, end in pairwise([1, *cuts[min(count, 2) :]]):
+        for start, stop in pairwise(cut for cut in cuts if cut <= end):
+            yield range(max(first, start), end), range(start, stop)
 
 
 def _paired_grid(boundaries: Boundaries, example: tuple[int, int] | None) -> list[Block]:
