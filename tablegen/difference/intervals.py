@@ -12,8 +12,8 @@ from tablegen.basics.errors import InputError, choose, option
 from tablegen.basics.sides import per_side
 from tablegen.basics.work import in_threads, interruptible
 from tablegen.difference.approximate import newcombe_limit, score_limit
-from tablegen.difference.limits import lower_limits
 from tablegen.difference.lines import DIFFERENCES, RATIOS, Lines
+from tablegen.difference.lower_limits import lower_limits
 from tablegen.difference.margin import MarginRule
 from tablegen.numerics.noncentral import odds_ratio
 from tablegen.two_rates.outcomes import Outcome

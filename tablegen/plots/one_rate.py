@@ -14,8 +14,8 @@ from tablegen.basics.labels import visible
 from tablegen.one_rate.coverage import coverage_curve, least_coverage
 from tablegen.one_rate.methods import MethodName, parse_recipes
 from tablegen.one_rate.results.efficiency import Efficiency
-from tablegen.one_rate.results.limits import coverage_text
 from tablegen.one_rate.results.rate import rate
+from tablegen.one_rate.results.rounding import coverage_text
 from tablegen.one_rate.settings import PriorLike
 from tablegen.one_rate.toy import Toy, simulate
 from tablegen.plots.figure import line_style, new_figure, new_panels

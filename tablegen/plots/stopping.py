@@ -11,7 +11,7 @@ from tablegen.basics.inputs import Number, percent_text
 from tablegen.basics.sides import TableSide
 from tablegen.plots.figure import new_figure
 from tablegen.stopping.boundaries import Boundaries, State
-from tablegen.stopping.request import check_equal, check_within
+from tablegen.stopping.checks import check_equal, check_within
 from tablegen.stopping.results.phrases import table_name
 from tablegen.stopping.results.stopping_table import stopping_table
 

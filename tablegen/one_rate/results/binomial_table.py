@@ -19,7 +19,7 @@ from tablegen.basics.inputs import (
 )
 from tablegen.basics.sides import ALTERNATIVES, Alternative, per_side, side_name
 from tablegen.one_rate.binomial_test import BinomialTest
-from tablegen.one_rate.results.limits import AGAINST, SIDE, TRIALS
+from tablegen.one_rate.results.rounding import AGAINST, SIDE, TRIALS
 from tablegen.tables.columns import ALPHA, Batch, Column
 from tablegen.tables.limits import check_cells
 from tablegen.tables.model import Block, Strong, Table, Text

@@ -10,7 +10,7 @@ from tablegen.basics.errors import InputError, option
 from tablegen.basics.inputs import Number
 from tablegen.one_rate.methods import MethodName, Recipe, parse_recipes
 from tablegen.one_rate.results.interval_layout import bins_table, intervals_title
-from tablegen.one_rate.results.limits import CSV_DIGITS, Intervals, interval_columns
+from tablegen.one_rate.results.rounding import CSV_DIGITS, Intervals, interval_columns
 from tablegen.one_rate.settings import PriorLike, parse_counts
 from tablegen.one_rate.weights import Histogram, Weights, is_histogram, read_histograms
 from tablegen.tables.columns import Batch, Column

@@ -12,7 +12,7 @@ from tablegen.basics.work import with_progress
 from tablegen.one_rate.coverage import least_coverage
 from tablegen.one_rate.methods import Limits, MethodName, Recipe, parse_recipes
 from tablegen.one_rate.results.interval_layout import interval_table
-from tablegen.one_rate.results.limits import Intervals, interval_columns
+from tablegen.one_rate.results.rounding import Intervals, interval_columns
 from tablegen.one_rate.settings import PriorLike
 from tablegen.tables.columns import Batch, Column
 from tablegen.tables.limits import check_cells

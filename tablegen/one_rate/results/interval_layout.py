@@ -8,7 +8,7 @@ import numpy as np
 from tablegen.basics.inputs import describe_sizes
 from tablegen.one_rate.coverage import least_coverage
 from tablegen.one_rate.methods import Limits, Recipe
-from tablegen.one_rate.results.limits import DOWN, UP, coverage_text, fixed
+from tablegen.one_rate.results.rounding import DOWN, UP, coverage_text, fixed
 from tablegen.one_rate.weights import Weights
 from tablegen.tables.limits import check_cells
 from tablegen.tables.model import Block, Math, Table, Text

@@ -9,8 +9,14 @@ from tablegen.basics.inputs import Number, counts, decimal_text, parse_alpha
 from tablegen.basics.sides import ALTERNATIVES, Alternative
 from tablegen.one_rate import binomial_test
 from tablegen.one_rate.methods import METHODS, MethodName, Recipe
-from tablegen.one_rate.results.limits import AGAINST, CSV_DIGITS, SIDE, Intervals, interval_columns
 from tablegen.one_rate.results.rate_layout import decimals, rate_table
+from tablegen.one_rate.results.rounding import (
+    AGAINST,
+    CSV_DIGITS,
+    SIDE,
+    Intervals,
+    interval_columns,
+)
 from tablegen.one_rate.settings import (
     SMALLEST_MISS,
     PriorLike,

@@ -10,7 +10,7 @@ from tablegen.basics.inputs import percent_text
 from tablegen.basics.sides import side_name
 from tablegen.one_rate.coverage import slack
 from tablegen.one_rate.results.interval_layout import ESTIMATE, LEAST_COVERAGE, K
-from tablegen.one_rate.results.limits import DOWN, UP, coverage_text, fixed, significant
+from tablegen.one_rate.results.rounding import DOWN, UP, coverage_text, fixed, significant
 from tablegen.one_rate.summary import MOST_TRIALS_FOR_COVERAGE, Decision, Interval, Summary
 from tablegen.tables.model import Block, Math, Table, Text
 from tablegen.tables.prose import prose

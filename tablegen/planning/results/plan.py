@@ -214,7 +214,7 @@ def plan(
 
 
 def _with_stopping(request: PlanRequest, threads: int) -> "StoppingPlan":
-    from tablegen.stopping.request import planned_boundaries
+    from tablegen.stopping.checks import planned_boundaries
     from tablegen.stopping.results.stopping_plan import Fixed, StoppingPlan, Supposed
 
     design, p_a, sizes = request.design, request.p_a, request.sizes

@@ -8,8 +8,8 @@ import numpy as np
 from tablegen.basics.work import with_progress
 from tablegen.one_rate.coverage import least_coverage
 from tablegen.one_rate.methods import METHODS, Recipe
-from tablegen.one_rate.results.limits import DOWN, UP, coverage_text, fixed
 from tablegen.one_rate.results.rate_layout import TINY, decimals, limit_text, number_text
+from tablegen.one_rate.results.rounding import DOWN, UP, coverage_text, fixed
 from tablegen.one_rate.settings import parse_level
 from tablegen.one_rate.summary import Summary
 from tablegen.publish.site.store import Piece

@@ -11,7 +11,7 @@ from tablegen.basics.inputs import Number, counts, parse_chance, whole_number
 from tablegen.basics.sides import TABLE_SIDES, TableSide
 from tablegen.paired.pair_chances import checked_discordant, pair_chances
 from tablegen.stopping.boundaries import Boundaries, State
-from tablegen.stopping.request import check_within, checked_boundaries
+from tablegen.stopping.checks import check_within, checked_boundaries
 from tablegen.stopping.results.phrases import table_name
 from tablegen.stopping.results.sheet import sheet
 from tablegen.tables.columns import ALPHA, ALTERNATIVE, Batch, Column

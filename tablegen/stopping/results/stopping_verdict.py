@@ -11,7 +11,7 @@ from tablegen.basics.digits import rate_text
 from tablegen.basics.inputs import Number, percent_text
 from tablegen.basics.sides import Alternative
 from tablegen.stopping.boundaries import State
-from tablegen.stopping.request import checked_boundaries, checked_looks
+from tablegen.stopping.checks import checked_boundaries, checked_looks
 from tablegen.stopping.results.phrases import entries, looks_text, name_with_side, too_short
 from tablegen.stopping.results.stopping_table import DECISIONS, N_MAX, N, StoppingTable
 from tablegen.tables.columns import ALPHA, ALTERNATIVE, SIGNIFICANT, Batch, Column
