@@ -8,6 +8,20 @@ from tablegen.numerics.binomial import log_pmf, log_upper_tail
 from tablegen.numerics.jit import kernel
 
 
+def binomial_law(n: int, p: float) -> np.ndarray:
+    """P(X = k) for k = 0…n."""
+    law = np.empty(n + 1)
+    fill_law(float(p), law)
+    return law
+
+
+def upper_tails(k: np.ndarray, n: np.ndarray, p: float) -> np.ndarray:
+    """Two rows: log P(X ≥ k), and P(X = k) / P(X ≥ k), for 0 ≤ k ≤ n and 0 < p < 1."""
+    result = np.empty((2, len(k)))
+    fill_upper_tails(k, n, p, result)
+    return result
+
+
 @kernel
 def fill_law(p: float, law: np.ndarray) -> None:
     """Fill `law` with P(X = k) for k = 0…n."""

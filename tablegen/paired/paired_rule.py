@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 
 from tablegen.basics.significance import Power, SignificanceTest
-from tablegen.two_rates.power import binomial_law, upper_tails
+from tablegen.numerics.staircase_chance import binomial_law, upper_tails
 
 PairedRuleName = Literal["mcnemar", "mcnemar-midp", "mcnemar-unconditional"]
 

@@ -8,11 +8,11 @@ import numpy as np
 
 from tablegen.basics.sides import per_side
 from tablegen.numerics import many_digits
+from tablegen.numerics.precise_supremum import mixture_holds
+from tablegen.numerics.staircase_chance import upper_tails
 from tablegen.numerics.staircase_size import highest_point
 from tablegen.numerics.supremum import CLOSE
 from tablegen.paired.paired_rule import PairedRule, facing
-from tablegen.two_rates.power import upper_tails
-from tablegen.two_rates.size import mixture_holds
 
 
 class _SuissaShuster(PairedRule):

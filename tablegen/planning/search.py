@@ -14,7 +14,7 @@ from tablegen.basics.sides import Alternative, per_side
 from tablegen.basics.significance import Power, SignificanceTest
 from tablegen.basics.work import in_threads
 from tablegen.difference.margin import MarginRule
-from tablegen.two_rates.power import binomial_law
+from tablegen.numerics.staircase_chance import binomial_law
 
 # Powers are good to about 1e-13, and one that is exactly the target reaches it.
 _SLACK = 1e-12

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tablegen.basics.digits import from_log
+from tablegen.numerics.staircase_chance import upper_tails
 from tablegen.plots.figure import line_style, new_figure
 from tablegen.two_rates.outcomes import Outcome, log_max_s
 from tablegen.two_rates.peak import checked_outcome
-from tablegen.two_rates.power import upper_tails
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -11,10 +11,11 @@ from math import log
 
 import numpy as np
 
+from tablegen.numerics.staircase_chance import binomial_law
 from tablegen.numerics.staircase_size import highest_point
 from tablegen.two_rates.highs import maximise
 from tablegen.two_rates.outcomes import as_cells, last_behind_row, log_max_s
-from tablegen.two_rates.power import ahead_chances, binomial_law
+from tablegen.two_rates.power import ahead_chances
 from tablegen.two_rates.size import conditional_chances, holds_level
 
 # HiGHS closes its gap to 1e-6, which this makes 1e-10 of an outcome's weight.

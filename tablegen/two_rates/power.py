@@ -4,23 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tablegen.numerics.staircase_chance import fill_law, fill_upper_tails, staircase_chance
+from tablegen.numerics.staircase_chance import (
+    binomial_law,
+    staircase_chance,
+)
 from tablegen.two_rates.kernels.statistics import FISHER
 from tablegen.two_rates.outcomes import as_cells, statistic_bounds
-
-
-def binomial_law(n: int, p: float) -> np.ndarray:
-    """P(X = k) for k = 0…n."""
-    law = np.empty(n + 1)
-    fill_law(float(p), law)
-    return law
-
-
-def upper_tails(k: np.ndarray, n: np.ndarray, p: float) -> np.ndarray:
-    """Two rows: log P(X ≥ k), and P(X = k) / P(X ≥ k), for 0 ≤ k ≤ n and 0 < p < 1."""
-    result = np.empty((2, len(k)))
-    fill_upper_tails(k, n, p, result)
-    return result
 
 
 def power(
