@@ -114,7 +114,8 @@ def _entries(
             raise InputError(f"{sheet.name} has no results. {sheet.seen()} Check the options.")
         found = Outcomes(*np.array([found, *more])[column, :, rows].T)
         codes = {role: column if role == roles.heads else own[rows] for role, own in codes.items()}
-    return Entries(sheet, rows, codes["method"], codes["problem"], roles.heads == "method"), found
+    is_wide, successes = roles.heads == "method", found.successes.astype(np.intp)
+    return Entries(sheet, rows, codes["method"], codes["problem"], is_wide, successes), found
 
 
 def _identity(roles: Roles, entries: Entries) -> Identity:
@@ -129,7 +130,7 @@ def _identity(roles: Roles, entries: Entries) -> Identity:
         if roles.problem and np.bincount(entries.cell).max() == 1:
             roles.free += roles.problem
             tasks, roles.problem = roles.problem, []
-            entries = Entries(sheet, entries.rows, entries.method, 0 * entries.problem)
+            entries = replace(entries, problem=0 * entries.problem)
         else:
             tasks = [] if roles.problem else checked().items[:1]
         if tasks and checked().is_matched(tasks[0]):

@@ -64,6 +64,7 @@ class Entries:
     method: Rows
     problem: Rows
     is_wide: bool = False  # each row has all the methods, so they share every column
+    results: Rows | None = None  # the successes
 
     @cached_property
     def cell(self) -> Rows:
@@ -80,9 +81,9 @@ class Entries:
         return self.sheet.where(*np.unique(self.row(entries)).tolist())
 
     def only(self, kept: Rows) -> "Entries":
-        return Entries(
-            self.sheet, self.row(kept), self.method[kept], self.problem[kept], self.is_wide
-        )
+        results = None if self.results is None else self.results[kept]
+        parts = self.row(kept), self.method[kept], self.problem[kept]
+        return Entries(self.sheet, *parts, self.is_wide, results)
 
     def refuse_blanks(self, columns: list[str]) -> None:
         for column in columns:
@@ -132,9 +133,8 @@ class Entries:
 
     def is_set_by_design(self, column: str, strata: list[str]) -> bool:
         """Whether its values recur in a pattern: equally often, or in blocks as a loop writes."""
-        cell = key_of(self.cell, *map(self.codes, strata))
-        codes = self.codes(column)
-        if not varies(codes, cell).any():
+        cell, codes = key_of(self.cell, *map(self.codes, strata)), self.codes(column)
+        if not varies(codes, cell).any() or self.sheet.blank(column)[self.rows].any():
             return False
         key = key_of(cell, codes)
         sizes, groups = sizes_of(key), np.count_nonzero(np.bincount(key))
@@ -144,12 +144,19 @@ class Entries:
         is_shared = shared is not None and (shared > 0).sum(axis=0).min() > 1
         if sizes.min() >= EVEN * sizes.max():
             return is_shared or column not in self.sheet.path_columns
+        if self.results is not None and not varies(self.results, codes).any():
+            return False  # It only repeats the outcome.
         in_order = key[np.argsort(cell, kind="stable")]
-        in_blocks = np.count_nonzero(np.diff(in_order)) + 1 == groups
+        in_blocks = np.count_nonzero(np.diff(in_order)) + 1 == groups and sizes.min() > 1
         if shared is None or not is_shared:
-            return bool(shared is None and in_blocks and sizes.min() > 1)
-        is_text = not self.sheet.is_numeric(column)
+            return bool(shared is None and in_blocks)
         is_alike = not self.is_wide and np.all(shared.min(axis=0) >= EVEN * shared.max(axis=0))
-        return bool(
-            (in_blocks and sizes.min() > 1) or (is_text and (is_alike or not self.problem.any()))
-        )
+        return bool(in_blocks or (is_alike and not self.sheet.is_numeric(column)))
+
+    def crosses(self, column: str, key: Rows) -> bool:
+        """Whether each of several keys has every one of its few values, equally often."""
+        count, sizes = self.count(column), sizes_of(key)
+        if not 1 < count <= sizes.min() or len(key) < 8:
+            return False
+        finer = sizes_of(key_of(key, self.codes(column)))
+        return bool(np.all(finer * count == sizes))

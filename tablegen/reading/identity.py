@@ -21,8 +21,10 @@ from tablegen.reading.entries import (
 from tablegen.reading.expressions import both, equal_to, term
 from tablegen.reading.formats.chunk import Rows
 from tablegen.reading.names import (
+    ID,
     ITEM,
     MEASURED,
+    PROSE,
     REMARKS,
     ROW_NUMBER,
     RUN,
@@ -61,7 +63,9 @@ class Identity:
     def __post_init__(self) -> None:
         sheet = self.entries.sheet
         common = set(sheet.common)
-        self.free = [c for c in self.free if c in common and not is_named(c, ROW_NUMBER)]
+        # Beside a seed or the like, `index` only numbers the rows.
+        numbers = ROW_NUMBER if self._named(RUN) else f"(?!index$)({ROW_NUMBER})"
+        self.free = [c for c in self.free if c in common and not is_named(c, numbers)]
         if self.sums_problems:
             self.name_strata()
 
@@ -82,11 +86,15 @@ class Identity:
                 # A run that was logged twice has two numbers, but not two seeds.
                 is_told = any(is_named(c, SEED) or not is_twice for c in serial)
                 # Rows of one item are its samples, unless they look like a log that was resumed.
-                is_resumed = is_twice and (named == ["id"] or self._are_copies(key))
+                is_resumed = is_twice and (
+                    all(is_named(c, ID) for c in named) or self._are_copies(key)
+                )
                 if not is_told and (
                     is_resumed or self.options.keep or any(map(self._is_run, named))
                 ):
                     self._settle_repeats(key, named)
+        if not named:
+            self._settle_numbered()
         self._settle_copies()
         if self.pair_by and all(is_named(c, SAMPLE) for c in self.pair_by) and self.items:
             raise Stop(
@@ -100,7 +108,7 @@ class Identity:
         """For rows that hold counts."""
         key = self._key(self.pair_by + (self._named(SAMPLE) if self.pair_by else []))
         if self.options.pool or is_unique(key):
-            self._settle_copies()
+            self._settle_copies(least=4)
             return
         if not self.pair_by and self.items and self._varying(self.items[:1]):
             raise Stop(
@@ -135,26 +143,51 @@ class Identity:
             return
         if not self.problem and not self.sums_problems:
             for column in self.items + [c for c in self._others if self.entries.is_id(c)]:
-                if column.casefold() != "id" and self.is_matched(column):
+                if not is_named(column, f"{ID}|index") and self.is_matched(column):
                     raise Stop(
                         f"In {sheet.name} every method has one run of each {column}.",
                         [self._pairing(column)],
                     )
         if self.items and not self.sums_problems and self.matching_column() in self.items:
             return  # The other columns describe the items.
+        entries = self.entries
         for column in sorted(
-            self._others, key=lambda c: (self.entries.is_counter(c), self.entries.count(c))
+            self._candidates, key=lambda c: (entries.is_counter(c), entries.count(c))
         ):
-            if not sheet.blank(column)[self.entries.rows].any() and self.entries.is_set_by_design(
-                column, self.strata
-            ):
-                if not self.sums_problems:
-                    raise Stop(
-                        f"In {sheet.name} the runs differ by {column} "
-                        f"({self.entries.values(column)}), which has no role.",
-                        self._factor_offers([column]),
+            if not self._is_factor(column):
+                continue
+            if not self._takes_strata:
+                offers = self._factor_offers([column])
+                # Adding up favours no method only where all have each value equally often.
+                is_even = entries.crosses(column, self._key([]))
+                if is_even and "pair_by" not in offers[0].changes:
+                    offers.insert(
+                        2, Offer(f"If {column} was only recorded, and not set", pool=True)
                     )
-                self.strata.append(column)
+                raise Stop(
+                    f"In {sheet.name} the runs differ by {column} ({entries.values(column)}), "
+                    "which has no role.",
+                    offers,
+                )
+            self.strata.append(column)
+
+    def _is_factor(self, column: str) -> bool:
+        entries, cell = self.entries, self._key([])
+        if not entries.crosses(column, cell):
+            return column in self._others and entries.is_set_by_design(column, self.strata)
+        if not is_unique(key_of(cell, entries.codes(column))):
+            is_own = entries.results is None or varies(entries.results, entries.codes(column)).any()
+            return column in self._others or bool(is_own and not self._names)
+        # One run of each value: a few settings, if the problems are known and nothing numbers runs.
+        is_few = entries.count(column) <= 4 and (
+            entries.count(column) < 3 or not entries.is_counter(column)
+        )
+        return is_few and not self._names and bool(self.problem or self._named(USUAL["problem"]))
+
+    @property
+    def _takes_strata(self) -> bool:
+        """Where a column names the problems, no other is taken for them."""
+        return self.sums_problems and not self._has_items and not self._named(USUAL["problem"])
 
     def is_matched(self, column: str) -> bool:
         """Whether the methods have one run each of the same values."""
@@ -181,7 +214,7 @@ class Identity:
         known = f"{ITEM}|{USUAL['problem']}"
         for samples in (
             [c for c in self.pair_by if is_named(c, SAMPLE)],
-            [c for c in self.pair_by if is_named(c, RUN) and c.casefold() != "id"],
+            [c for c in self.pair_by if is_named(c, RUN) and not is_named(c, ID)],
             [c for c in self.pair_by[1:] if not is_named(c, known) and self.entries.is_counter(c)],
         ):
             if 0 < len(samples) < len(self.pair_by):
@@ -206,8 +239,8 @@ class Identity:
         return self._named(ITEM) or lone
 
     def _is_lone_id(self, column: str) -> bool:
-        """Whether `id` or `sample_id` names the item, as it does if no other column could."""
-        if not is_named(column, "(sample_)?id") or self.pair_by not in ([], [column]):
+        """Whether a column such as `id` names the item, as it does if no other column could."""
+        if not is_named(column, f"{ID}|sample_id|index") or self.pair_by not in ([], [column]):
             return False
         has_samples = any(c != column for c in self._named(SAMPLE))
         others = self._named(ITEM) or self.problem or self._named(USUAL["problem"])
@@ -219,16 +252,21 @@ class Identity:
         return bool(self.items) or not all(map(self._is_run, self.pair_by))
 
     @cached_property
-    def _others(self) -> list[str]:
-        """The columns of unknown meaning that may have been set, and not measured."""
+    def _candidates(self) -> list[str]:
+        """The columns of unknown meaning, less prose and continuous measurements."""
         sheet, taken = self.entries.sheet, self._names + self.strata
         return [
             column
             for column in self.free
-            if column not in taken and not is_named(last_part(column), f"{MEASURED}|{REMARKS}|id")
+            if column not in taken and not is_named(last_part(column), f"{PROSE}|{REMARKS}|id")
             if sum("." in text and text[-1].isdigit() for text in sheet.first_values(column)) < 50
             or not sheet.is_numeric(column)
         ]
+
+    @cached_property
+    def _others(self) -> list[str]:
+        """Less those that are named like a measurement, which count only in a perfect pattern."""
+        return [c for c in self._candidates if not is_named(last_part(c), MEASURED)]
 
     def _named(self, pattern: str) -> list[str]:
         found = [column for column in self.free if is_named(column, pattern)]
@@ -246,7 +284,9 @@ class Identity:
         """Find the columns that tell rows of one identity apart, and give them a role or stop."""
         entries, sizes = self.entries, sizes_of(key)
         is_repeated, factors = sizes > 1, []
-        for column in self._others:
+        for column in self._candidates:
+            if column not in self._others and not entries.crosses(column, key):
+                continue
             codes, count = entries.codes(column), self.entries.count(column)
             is_few = count <= 2 * sizes.max() or not entries.sheet.is_numeric(column)
             is_split = np.bincount(key, varies(codes, key))[key][is_repeated]
@@ -272,7 +312,7 @@ class Identity:
             found = [
                 c for c in found if not self.entries.is_counter(c) or self.entries.count(c) < 3
             ]
-        if self.sums_problems and not self._has_items:
+        if self._takes_strata:
             self.strata += found
         elif found and not self.options.pool:
             raise self._factor_stop(key, found, "row")
@@ -387,11 +427,25 @@ class Identity:
         own = (c for c in sheet.common if c not in sheet.path_columns)
         return [c for c in own if not is_named(c, rf"{ROW_NUMBER}|column_1")]
 
-    def _settle_copies(self) -> None:
+    def _settle_numbered(self) -> None:
+        """A column that counts 1, 2, 3… or so, under any name, numbers the runs."""
+        entries = self.entries
+        for column in self._others:
+            if entries.count(column) < _LEAST_COPIED or not entries.is_counter(column):
+                continue
+            key = self._key([column])
+            others = (c for c in self._others if c != column)
+            if not 1 < sizes_of(key).max() < 4 or any(entries.crosses(c, key) for c in others):
+                continue
+            if self._are_copies(key) or entries.crosses(column, self._key([])):
+                self._settle_repeats(key, [column])
+                return
+
+    def _settle_copies(self, least: int = _LEAST_COPIED) -> None:
         """Rows need no names to show that a file was appended to itself."""
         entries = self.entries
         sizes = np.bincount(entries.method)
-        if self.options.pool or len(entries.method) < 2 * _LEAST_COPIED or np.any(sizes % 2):
+        if self.options.pool or len(entries.method) < 2 * least or np.any(sizes % 2):
             return
         own = np.flatnonzero(entries.method == entries.method[0])
         first, middle = entries.row(own[[0, len(own) // 2]]).tolist()
@@ -402,11 +456,12 @@ class Identity:
         key = key_of(
             entries.method if entries.is_wide else entries.cell, *map(entries.codes, self._compared)
         )
-        by_method = np.split(key[np.argsort(entries.method, kind="stable")], np.cumsum(sizes))
-        if np.all(sizes_of(key) == 2) and all(
-            np.all(np.equal(*k.reshape(2, -1))) for k in by_method
-        ):
-            self._settle_repeats(key, self.pair_by + self._names)
+        order = np.argsort(entries.method, kind="stable")
+        halves = [own.reshape(2, -1) for own in np.split(key[order], np.cumsum(sizes))]
+        if np.mean(sizes_of(key) == 2) > 0.5 and all(np.array_equal(a, b) for a, b in halves):
+            place = np.empty_like(key)
+            place[order] = np.concatenate([np.tile(np.arange(size // 2), 2) for size in sizes])
+            self._settle_repeats(key_of(entries.method, place), self.pair_by + self._names)
 
     def _refuse_clusters(self) -> None:
         """Samples of one item are not independent runs."""

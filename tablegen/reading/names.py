@@ -33,9 +33,10 @@ ITEM = (
 SAMPLE = (
     rf"(sample|attempt|draw|try){_NUMBER}|(completion|gen|generation)_(id|idx|index)|{POSITION}"
 )
-SEED = r"(\w+_)?seed"
+SEED = r"\w*seed|rng|random_state"
+ID = r"id|idx|uid|uuid"  # of a run, or of an item
 RUN = (
-    rf"{SEED}|(run|trial|episode|rep|repeat|replicate|repetition|rollout|fold){_NUMBER}|id"
+    rf"{SEED}|(run|trial|ep|episode|rep|repeat|replicate|repetition|rollout|fold){_NUMBER}|{ID}"
     rf"|{SAMPLE}"
 )
 ROW_NUMBER = r"index|row|unnamed_0|index_level_0"
@@ -49,9 +50,10 @@ NO_METHOD = (
     rf"{SUMMARY}|n|(\w+_)?(size|dims?|dimensions?|optimum|opt|time|seconds|runs|trials|budget|year"
     r"|nodes|edges|vars|variables|clauses|jobs|machines|cities|depth|horizon|level|timeout|limit"
     r"|bits|length|width|height|scale|population|threads|steps|iterations|evaluations)"
-    r"|(n|num|no|max)_\w+|bks|best_known"
+    r"|\w+_(fails?|failed|failures|losses)|(n|num|no|max)_\w+|bks|best_known"
 )
 REMARKS = r"(note|comment|remark|description)s?|column_\d+"
+PROSE = r"completion|solution|response|output|generation"
 # What a run gave, as opposed to what it was given.
 MEASURED = (
     r"(?!(\w+_)?(limit|budget|max|min|cutoff|format|style|fn|model)(_|$))"

@@ -22,9 +22,10 @@ def settle_runs(roles: Roles) -> None:
     if roles.runs is None and not any(map(is_fraction, values)):
         _imply_runs(roles, are_binary and choices.unit == "counts")
     if roles.heads == "method" and roles.runs and len(roles.runs) == 1:
-        own = with_own_runs([*roles.results, *roles.free, *map(str, roles.runs)])
-        if set(own) == set(roles.results):
-            offer = Offer("If each has its own", runs=[own[c] for c in roles.results])
+        own = with_own_runs([*roles.results, *roles.free, *map(str, roles.runs)], least=1)
+        each = [own.get(column, str(next(iter(roles.runs)))) for column in roles.results]
+        if len(set(each)) > 1:
+            offer = Offer("If each has its own", runs=each)
             raise roles.unclear("which runs belong to which method", [offer], "runs")
     if roles.runs and not roles.per_run and choices.unit == "counts":
         _refuse_two_readings(roles, values, are_binary)
@@ -76,7 +77,7 @@ def _refuse_two_readings(roles: Roles, values: list[str], are_binary: bool) -> N
     sheet, results = roles.sheet, listing(roles.results)
     if are_binary and values and roles.choices.runs is None and isinstance(roles.runs, list):
         runs = str(roles.runs[0])
-        is_plain = not roles.is_varied(runs) and not is_named(runs, r"\w*attempts")
+        is_plain = not roles.is_varied(runs) and is_named(runs, r"\w*runs")
         if max(sheet.first_numbers(runs), default=0) <= 1:
             return
         if not is_plain and not roles.choices.counts:
@@ -137,14 +138,14 @@ def runs_of_each(roles: Roles, problems: Labels, methods: Labels) -> list[Runs]:
     return [Labels(codes, [str(number.get(name, "")) for name in names])] * size
 
 
-def with_own_runs(columns: list[str]) -> dict[str, str]:
-    """Columns such as old_solved, each with its column such as old_runs, if there are several."""
-    counted = "|".join([USUAL["runs"], LOOSE["runs"]])
+def with_own_runs(columns: list[str], least: int = 2) -> dict[str, str]:
+    """Columns such as old_solved, each with its column such as old_runs; or none, if too few."""
+    counted = "|".join([USUAL["runs"], LOOSE["runs"], "games|played"])
 
     def stem(column: str, pattern: str) -> tuple[str, ...]:
         return tuple(word for word in words(column) if not is_named(word, pattern))
 
     runs = {stem(c, counted): c for c in columns if 0 < len(stem(c, counted)) < len(words(c))}
-    stems = {c: stem(c, f"{USUAL['success']}|k|ok") for c in columns if c not in runs.values()}
+    stems = {c: stem(c, f"{USUAL['success']}|succ|k|ok") for c in columns if c not in runs.values()}
     found = {column: runs[own] for column, own in stems.items() if own in runs}
-    return found if len(found) > 1 else {}
+    return found if len(found) >= least else {}

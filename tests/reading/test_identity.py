@@ -73,6 +73,12 @@ def test_nothing_is_added_up_unasked(frame, choices, offer):
             "model,doc_id,correct\nA,0,1\nA,1,0\nA,1,0\nB,0,1\nB,1,1\n",
             'keep="first", pair_by="doc_id"',
         ),
+        (pd.concat([design(lauf=range(6))] * 3).to_csv(), 'keep="first"'),
+        (design(target=["cup", "fork"], trial=range(3)).to_csv(), 'problem="target"'),
+        (design(idx=range(4), judge="xy").to_csv(), 'where="judge == \'x\'", pair_by="idx"'),
+        (design(task="pqrs", heat=[0, 0.7]).to_csv(), "problem=['heat', 'task']"),
+        (design(task="pq").assign(episodes=300).to_csv(), "runs=1"),
+        ("task,trials,old,new,new_trials\np,200,120,25,40\n", "runs=['trials', 'new_trials']"),
         ("question,old,new\nq1,1/5,2/5\nq2,0/5,4/5\n", 'pair_by="question"'),
         ("task,A,B\n" + "p,1/5,2/5\nq,0/5,4/5\nr,3/5,3/5\n" * 2, 'keep="first"'),
         ("model,n,success\nA,50,1.0\nB,50,0.0\n", 'runs="n", proportion=True'),
@@ -95,6 +101,12 @@ def test_rows_with_nothing_to_tell_them_apart_are_runs():
         seed=42, status=frame.correct.map({1: "ok", 0: "crash"}), steps=[3, 4] * 20
     )
     assert by_method(counted(measured)) == wanted
+
+
+def test_what_was_only_recorded_is_no_problem():
+    frame = design(seed=range(9)).assign(host=list("xyzzxzzyz" + "yyxzxyyyx"))
+    frame = frame.assign(gave_up=frame.correct == 0)
+    assert by_method(counted(frame)) == {"A": "9/9", "B": "4/9"}
 
 
 def test_a_method_that_the_file_splits_further(saved):
