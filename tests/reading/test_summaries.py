@@ -40,7 +40,7 @@ def test_summaries_are_left_out_with_a_note(saved, caplog, text, choices):
 
 def test_subtotals_are_not_added_in(saved):
     block = ROWS + "Subtotal,20,6,12\n"
-    assert successes(saved(HEAD + block + block), problem="none") == [[12, 24]]
+    assert successes(saved(HEAD + block + block.replace("p,", "r,")), problem="none") == [[12, 24]]
 
 
 @pytest.mark.parametrize(
