@@ -112,10 +112,10 @@ def parse_sizes(sizes: Sizes, name: str, limit: int) -> tuple[int, ...]:
     return tuple(sorted(found))
 
 
-def describe_sizes(sizes: Iterable[int], dash: str = "-") -> str:
+def describe_sizes(sizes: Iterable[int], dash: str = "-", comma: str = ",") -> str:
     """The inverse of `parse_sizes`: `10,20,50-55`."""
     runs = ([n for _, n in run] for _, run in groupby(enumerate(sizes), lambda x: x[1] - x[0]))
-    return ",".join(f"{run[0]}{dash}{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    return comma.join(f"{run[0]}{dash}{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
 
 
 def parse_proportion(value: Number, name: str) -> Fraction:

@@ -1,6 +1,6 @@
 """The neutral, frozen table that every layout makes and every renderer reads."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,11 @@ class Block:
     # Lines above the header, each with a text for every column. Equal neighbours merge into a span.
     over: tuple[tuple[Text, ...], ...] = ()
     implied: Text = ""  # the first columns may be left out while they hold only this
+
+    def cut(self, height: int = 35) -> tuple["Block", ...]:
+        """Blocks to stand side by side. By default 100 rows make three, which fit a paper."""
+        starts = range(0, len(self.rows), height)
+        return tuple(replace(self, rows=self.rows[start : start + height]) for start in starts)
 
 
 @dataclass(frozen=True)

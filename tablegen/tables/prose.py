@@ -25,7 +25,12 @@ def prose(text: str) -> Text:
 
 
 def sizes_text(name: str, sizes: Sequence[int]) -> str:
-    listed = describe_sizes(sizes, "–").replace(",", ", ")
+    listed = describe_sizes(sizes, "–", ", ")
     if len(listed) > 30:
         return f"${name}$ from {sizes[0]} to {sizes[-1]}"
     return f"${name} = {listed}$"
+
+
+def sizes_slug(sizes: Sequence[int]) -> str:
+    """For a label, so that two tables of one rule in one paper get different ones."""
+    return describe_sizes(sizes, "to", ".")

@@ -27,7 +27,6 @@ from tablegen.tables.prose import NONE, math, prose, sizes_text
 from tablegen.tables.result import Result
 
 MOST_TRIALS = 1_000_000
-_ROWS = 35  # so that 100 rows stand in three blocks, side by side
 
 _BELOW = Column("k_below", "integer", "The rate is below it if k <= k_below; -1 if never.")
 _ABOVE = Column("k_above", "integer", "The rate is above it if k >= k_above; n + 1 if never.")
@@ -103,10 +102,7 @@ class BinomialTable(Result):
         )
         header = (math("N"), *(math(("K ≤", "K ≥")[end]) for _, end in keys))
         over = (("", *(percent_text(alpha) for alpha, _ in keys)),)
-        blocks = tuple(
-            Block(header, tuple(map(tuple, rows[start : start + _ROWS])), keyed=True, over=over)
-            for start in range(0, len(rows), _ROWS)
-        )
+        blocks = Block(header, tuple(map(tuple, rows)), keyed=True, over=over).cut()
         test = f"binomial test against {value}, {side}"
         title = prose(f"Critical counts of the exact {test}, for {sizes_text('N', self.sizes)}")
         return (Table(title, blocks, prose(caption), label="binomial", head=f"The {test}"),)

@@ -22,7 +22,7 @@ LEAST_COVERAGE = "the exact chance that the interval holds the true rate, at the
 def interval_table(recipe: Recipe, belts: Mapping[int, Limits]) -> Table:
     places = _places(max(belts))
     return Table(
-        title=(f"{recipe}, for ", N, f" = {describe_sizes(belts, '–').replace(',', ', ')}"),
+        title=(f"{recipe}, for ", N, f" = {describe_sizes(belts, '–', ', ')}"),
         blocks=tuple(_block(recipe, n, belt, places) for n, belt in belts.items()),
         caption=(
             *("Limits of the rate behind ", K, " successes in ", N, " trials, rounded outwards. "),

@@ -5,15 +5,13 @@ from math import ceil, floor, log10
 
 import numpy as np
 
-from tablegen.basics.inputs import describe_sizes, percent_text
+from tablegen.basics.inputs import percent_text
 from tablegen.basics.sides import TableSide, side_name
 from tablegen.paired.mcnemar import true_size
 from tablegen.paired.paired_rule import PairedRule
 from tablegen.tables.limits import check_cells
 from tablegen.tables.model import Block, Strong, Table, Text
-from tablegen.tables.prose import NONE, math, prose, sizes_text
-
-_ROWS = 35  # so that 100 rows stand in three blocks, side by side even in a paper
+from tablegen.tables.prose import NONE, math, prose, sizes_slug, sizes_text
 
 
 def mcnemar_layout(
@@ -36,10 +34,7 @@ def mcnemar_layout(
     rows = [(str(n), *(cell(key, i) for key in columns)) for i, n in enumerate(sizes)]
     header: tuple[Text, ...] = (math("n"), *(percent_text(level) for _, level in columns))
     sides = ("", *(side_name(name) for name, _ in columns))
-    blocks = tuple(
-        Block(header, tuple(rows[start : start + _ROWS]), keyed=True, over=(sides,))
-        for start in range(0, len(rows), _ROWS)
-    )
+    blocks = Block(header, tuple(rows), keyed=True, over=(sides,)).cut()
 
     wins = "A is significantly better" if exact else "A wins by the mid-p criterion"
     n, losses = sizes[example], int(first[example])
@@ -68,7 +63,7 @@ def mcnemar_layout(
         prose(f"Critical counts of {rule.title}, for {sizes_text('n', sizes)}"),
         blocks,
         prose(" ".join(caption)),
-        label=f"{rule.name}-{describe_sizes(sizes, 'to').replace(',', '.')}",
+        label=f"{rule.name}-{sizes_slug(sizes)}",
         head=f"{rule.title}, {' and '.join(map(side_name, sorted(names)))}, at "
         + ", ".join(dict.fromkeys(percent_text(level) for _, level in columns)),
     )

@@ -7,10 +7,11 @@ from math import isqrt
 from typing import TYPE_CHECKING, Literal, get_args
 
 from tablegen.basics.errors import InputError, choose
-from tablegen.basics.inputs import decimal_text, describe_sizes
+from tablegen.basics.inputs import decimal_text
+from tablegen.basics.sides import side_name
 from tablegen.tables.limits import check_cells
 from tablegen.tables.model import Block, Strong, Table, Text
-from tablegen.tables.prose import NONE, math, prose, sizes_text
+from tablegen.tables.prose import NONE, math, prose, sizes_slug, sizes_text
 from tablegen.two_rates.results import wording
 from tablegen.two_rates.results.lead_layout import LeadSheet
 from tablegen.two_rates.results.wording import size_text
@@ -75,23 +76,18 @@ def critical_table(regions: "Regions", layout: str, size: bool) -> Table:
         sizes = f"{sizes_text('n_a', n_a)}, {sizes_text('n_b', n_b)}"
     name = wording.naming(regions)
     inner = "equal sizes" if equal else sizes_text("n_b", n_b)
-    slug = [regions.rule.name, wording.side_name(regions.alternative), decimal_text(regions.alpha)]
+    slug = [regions.rule.name, side_name(regions.alternative), decimal_text(regions.alpha)]
     slug += [f"margin-{decimal_text(regions.rule.margin)}"] * bool(regions.rule.margin)
+    slug += [layout, *dict.fromkeys(map(sizes_slug, (n_a, n_b))), *["size"] * asked_size]
     return Table(
         title=prose(f"Critical values of {name}, for {sizes}"),
         blocks=sheet.blocks(),
         caption=prose(" ".join(sentences)),
         notes=tuple(notes),
-        label="-".join([*slug, layout, *_slugs(n_a, n_b), *["size"] * asked_size]),
+        label="-".join(slug),
         label_is_whole=True,
         head=prose(f"{name[0].upper()}{name[1:]}; {inner}"),
     )
-
-
-def _slugs(n_a: Sequence[int], n_b: Sequence[int]) -> list[str]:
-    """The sizes, so that two tables of one rule in one paper get different labels."""
-    listed = (describe_sizes(sizes, "to").replace(",", ".") for sizes in (n_a, n_b))
-    return list(dict.fromkeys(listed))
 
 
 @dataclass(frozen=True)
