@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from tablegen.basics.errors import InputError, option
 from tablegen.reading.choices import Choices
-from tablegen.reading.entries import Entries, key_of
+from tablegen.reading.entries import Entries, is_unique, key_of
 from tablegen.reading.formats.chunk import Rows
 from tablegen.reading.identity import Identity
 from tablegen.reading.matching import Items
@@ -65,7 +65,8 @@ def _counts(sheet: Sheet, choices: Choices) -> Counts:
     entries, found = _entries(roles, problems, methods, outcomes)
     empty = len(sheet) * len(outcomes) - len(found.runs)
     if not roles.per_run and not choices.all_rows:
-        refuse_subtotals(entries, [values.astype(np.intp) for values in found], choices)
+        across = roles.results if roles.heads == "problem" else []
+        refuse_subtotals(entries, [values.astype(np.intp) for values in found], choices, across)
         runs = [str(column) for column in roles.runs or () if column in sheet.columns]
         refuse_unlabelled_summary(sheet, roles.results + runs, choices)
     entries.refuse_blanks(roles.method[:1] + roles.problem[:1] + roles.pair_by)
@@ -147,6 +148,10 @@ def _identity(roles: Roles, entries: Entries) -> Identity:
         identity.check_design()
         if not roles.pair_by and identity.items and identity.matching_column() in identity.items:
             offer_only_matched(identity.items[0])
+        if choices.problem is None and len(roles.problem) == 1 and not roles.pair_by:
+            settled = identity.entries
+            if settled.problem.any() and settled.method.any() and is_unique(settled.cell):
+                offer_only_matched(roles.problem[0])
     else:
         identity.check_counts()
     return identity

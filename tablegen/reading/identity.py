@@ -157,19 +157,26 @@ class Identity:
             if not self._is_factor(column):
                 continue
             if not self._takes_strata:
-                offers = self._factor_offers([column])
-                # Adding up favours no method only where all have each value equally often.
-                is_even = entries.crosses(column, self._key([]))
-                if is_even and "pair_by" not in offers[0].changes:
-                    offers.insert(
-                        2, Offer(f"If {column} was only recorded, and not set", pool=True)
-                    )
                 raise Stop(
                     f"In {sheet.name} the runs differ by {column} ({entries.values(column)}), "
                     "which has no role.",
-                    offers,
+                    self._design_offers(column),
                 )
             self.strata.append(column)
+
+    def _design_offers(self, column: str) -> list[Offer]:
+        offers, tasks = self._factor_offers([column]), self.problem + self.strata
+        if len(tasks) == 1 and is_unique(self._key([column])):  # One run of each: tasks are items.
+            matched = {"problem": None, "pair_by": tasks}
+            return [
+                *(Offer(o.meaning, **o.changes, **matched) for o in self._choices_of(column)),
+                Offer(f"If {column} names the problem", problem=[column], pair_by=tasks),
+                *(o for o in offers if "method" in o.changes),
+            ]
+        # Adding up favours no method only where all have each value equally often.
+        if self.entries.crosses(column, self._key([])) and "pair_by" not in offers[0].changes:
+            offers.insert(2, Offer(f"If {column} was only recorded, and not set", pool=True))
+        return offers
 
     def _is_factor(self, column: str) -> bool:
         entries, cell = self.entries, self._key([])

@@ -128,13 +128,19 @@ def _without(column: str, labels: list[str], options: Reading) -> Offer:
     return Offer("Without it", where=both(options.where, test))
 
 
-def refuse_subtotals(entries: Entries, counts: list[Rows], options: Reading) -> None:
-    """Stop where the successes and runs of some rows are those of others, added up."""
+def refuse_subtotals(
+    entries: Entries, counts: list[Rows], options: Reading, across: list[str]
+) -> None:
+    """Stop where the successes and runs of some rows are those of others, added up.
+
+    `across` are the columns of results, if each problem has one.
+    """
     sheet = entries.sheet
     for is_sum in chain(_sums_of_groups(entries, *counts), _sums_of_blocks(entries, *counts)):
         if np.count_nonzero(is_sum & (counts[0] > 0) & (counts[0] < counts[1])) < 2:
             continue
-        offers = []
+        kept = [across[i] for i in np.unique(entries.problem[~is_sum])] if across else []
+        offers = [Offer("Without it", problems=kept)] if kept != across else []
         for column in sorted(
             sheet.common, key=lambda c: (options.is_result(c), len(sheet.first_numbers(c)) > 0)
         ):

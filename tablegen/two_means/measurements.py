@@ -116,7 +116,8 @@ def _samples(sheet: Sheet, columns: Columns, paired: bool) -> Samples:
             f"Add {option('pair_by')} with the column that pairs them.",
         )
     if match and not paired:
-        if match.casefold() == "id" or not is_named(match, RUN):
+        is_item = match in identity.items or is_named(match, f"{USUAL['problem']}|subject")
+        if is_item or not (is_named(match, RUN) or sheet.is_numeric(match)):
             offer_only_matched(match)
         _log.warning(
             f"Both groups have the same {match}, but are tested as independent. To pair them, "

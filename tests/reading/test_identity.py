@@ -76,8 +76,8 @@ def test_nothing_is_added_up_unasked(frame, choices, offer):
         (pd.concat([design(lauf=range(6))] * 3).to_csv(), 'keep="first"'),
         (design(target=["cup", "fork"], trial=range(3)).to_csv(), 'problem="target"'),
         (design(idx=range(4), judge="xy").to_csv(), 'where="judge == \'x\'", pair_by="idx"'),
-        (design(task="pqrs", heat=[0, 0.7]).to_csv(), "problem=['heat', 'task']"),
-        (design(task="pq").assign(episodes=300).to_csv(), "runs=1"),
+        (design(task="pqrs", heat=[0, 0.7]).to_csv(), """where="heat == '0.0'", pair_by="task\""""),
+        (design(task="pq").assign(episodes=300).to_csv(), 'runs=1, pair_by="task"'),
         ("task,trials,old,new,new_trials\np,200,120,25,40\n", "runs=['trials', 'new_trials']"),
         ("question,old,new\nq1,1/5,2/5\nq2,0/5,4/5\n", 'pair_by="question"'),
         ("task,A,B\n" + "p,1/5,2/5\nq,0/5,4/5\nr,3/5,3/5\n" * 2, 'keep="first"'),
@@ -206,3 +206,16 @@ def test_several_runs_of_an_instance_count_as_their_mean():
         assert found.pvalue == pytest.approx(wanted)
     with pytest.raises(InputError, match='pair_by="instance"'):
         tablegen.means(frame, value="cost", group="solver", pair_by="seed")
+
+
+def test_one_run_of_each_task_is_offered_matched():
+    graded = design(task_id="abcde", tests=["base", "plus"])
+    for choices in ({}, {"problem": "none"}):
+        assert first_offer(graded, **choices) == """where="tests == 'base'", pair_by="task_id\""""
+    twice = pd.concat([design(instance="abcdef")] * 2)
+    assert first_offer(twice) == 'keep="first", pair_by="instance"'
+
+
+def test_a_column_that_sums_up_the_problems(saved):
+    path = saved("method,lift,push,Both\nA,3/10,5/10,8/20\nB,6/10,9/10,15/20\n")
+    assert first_offer(path).endswith("problems=['lift', 'push']")

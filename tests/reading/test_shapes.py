@@ -12,7 +12,7 @@ from tests.reading.reads import counted, offered
         (
             "instance,z3,cvc\np,sat,timeout\nq,unsat,sat\n",
             {},
-            "success_if=\"value in ['sat', 'unsat']\", methods=['z3', 'cvc']",
+            "success_if=\"value in ['sat', 'unsat']\", methods=['z3', 'cvc'], pair_by=\"instance\"",
         ),
         (
             "solver,status\nA,OPTIMAL\nA,TIMEOUT\nB,FEASIBLE\n",
