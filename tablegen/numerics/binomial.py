@@ -17,7 +17,7 @@ NEGLIGIBLE = 1e-15
 @inner
 def log_choose(n: int, k: int) -> float:
     """log C(n, k), for n up to `TABULATED`."""
-    return _LOG_FACTORIAL[n] - _LOG_FACTORIAL[k] - _LOG_FACTORIAL[n - k]
+    return float(_LOG_FACTORIAL[n] - _LOG_FACTORIAL[k] - _LOG_FACTORIAL[n - k])
 
 
 @inner

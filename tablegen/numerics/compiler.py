@@ -11,9 +11,11 @@ import numba
 from numba.core import event
 from numba.extending import overload
 
-from tablegen.numerics.jit import OPTIONS, callees
+from tablegen.numerics.jit import OPTIONS, callees, quick
 
 _registering = threading.Lock()
+# Inlined, since an array may not pass between code that counts references and code that does not.
+overload(quick, inline="always")(lambda array: lambda array: array)
 
 
 @cache

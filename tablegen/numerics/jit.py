@@ -27,7 +27,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # "always" or "never" overrides the choice, for tests and for timing.
 mode = os.environ.get("TABLEGEN_COMPILE", "auto") if find_spec("numba") else "never"
 
-# Some three million lines run in a second. Starting numba takes a third of a second, and
+# Some four million lines run in a second. Starting numba takes a third of a second, and
 # compiling a kernel that is not in the cache takes from one to seven.
 LINES_BEFORE_LOADING = 600_000  # for all kernels together
 LINES_BEFORE_COMPILING = 6_000_000  # for each
@@ -76,6 +76,11 @@ def kernel(function: Function) -> Function:
 
     _declare(call, function, allocates=True)
     return cast(Function, call)
+
+
+def quick(array: Any) -> Any:
+    """The array itself or, in plain Python, a view whose items are Python's quicker numbers."""
+    return array.data if isinstance(array, np.ndarray) and array.dtype != object else array
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from math import exp, inf, log
 import numpy as np
 
 from tablegen.numerics.hypergeometric import log_point
-from tablegen.numerics.jit import inner, kernel
+from tablegen.numerics.jit import inner, kernel, quick
 from tablegen.numerics.supremum import DEPTH, TOLERANCE, first_pieces, search
 
 # The recurrence gets a fresh value after this many steps, or before it can underflow.
@@ -36,8 +36,8 @@ def follow_edge(
     """
     n_a, one = len(b_max) - 1, 0 * chance + 1  # in the precision of `chance`
     for _ in range(run[0]):
-        k, inside = a + b, b <= b_max[np.uint64(a)]
-        h[np.uint64(k)] = h[np.uint64(k - 1)] + chance * (a if inside else -b) / k
+        k, inside = a + b, b <= b_max[a]
+        h[k] = h[k - 1] + chance * (a if inside else -b) / k
         left, drawn = (n_b - b, b + 1) if inside else (n_a - a, a + 1)
         a, b = (a, b + 1) if inside else (a + 1, b)
         if left == 0 or chance < run[1]:
@@ -60,7 +60,7 @@ def finish_edge(b_max: np.ndarray, n_b: int, a: int, b: int, both: bool, h: np.n
 @inner
 def conditional_chances(b_max: np.ndarray, n_b: int, both: bool, h: np.ndarray) -> float:
     """Fill h for a region without (0, 0), in units of exp(result). An empty one gives −inf."""
-    n_a, log_unit, first = len(b_max) - 1, -inf, 1
+    n_a, log_unit, first, b_max, h = len(b_max) - 1, -inf, 1, quick(b_max), quick(h)
     while first <= n_a and b_max[first] < 0:
         first += 1
     for a in range(n_a, first - 1, -1):
@@ -98,7 +98,7 @@ def log_sizes(rows: np.ndarray, sizes_b: np.ndarray, both: bool, result: np.ndar
     n = rows.shape[1] + sizes_b[-1]
     h, nodes = np.empty(n), np.empty((first_pieces(n) + DEPTH, 3))
     for i in range(len(sizes_b)):
-        result[i] = log_size(rows[i], sizes_b[i], both, h, nodes)
+        result[i] = log_size(rows[i], int(sizes_b[i]), both, h, nodes)
 
 
 @kernel

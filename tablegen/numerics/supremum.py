@@ -7,7 +7,7 @@ uses plain arithmetic only, so that it also runs uncompiled on numbers of higher
 
 import numpy as np
 
-from tablegen.numerics.jit import inner
+from tablegen.numerics.jit import inner, quick
 
 TOLERANCE = 1e-11
 # A size within this share of the level is too close for floats.
@@ -54,7 +54,7 @@ def mixture(h: np.ndarray, p: float, cutoff: float) -> tuple[float, float]:
         while above > 0 and weight > cutoff:
             weight *= odds * above / below
             above, below, k, offset = above - 1, below + 1, k + direction, offset + direction
-            part = weight * h[np.uint64(k)]
+            part = weight * h[k]
             total, value, moment = total + weight, value + part, moment + part * offset
     return value / total, (moment + value * (mode - n * p)) / (total * p * q)
 
@@ -106,7 +106,7 @@ def search(
     both the floor and (1 + tolerance) times the value. `nodes` is room for first_pieces + DEPTH
     rows of three.
     """
-    n, (start, stop) = len(h) - 1, span
+    n, (start, stop), h, nodes = len(h) - 1, span, quick(h), quick(nodes)
     pieces, best, where = span_pieces(n, stop - start), 0 * start, start
     for i in range(pieces + 1):
         _set_node(nodes, i, h, rate_at(start + (stop - start) * i / pieces), tolerance)
@@ -126,6 +126,7 @@ def screen(
     It places the supremum on them against `level`, to within `CLOSE`. If it is over, the pieces
     that are clearly under cease to be suspects, since they will be for any smaller h too.
     """
+    h, suspects, nodes = quick(h), quick(suspects), quick(nodes)
     pieces, highest, best = len(suspects), _highest(h), 0.0
     levels = level * (1 - CLOSE), level * (1 + CLOSE)
     if highest > len(h) * levels[1]:

@@ -4,7 +4,7 @@ from math import exp, floor, inf, log
 
 import numpy as np
 
-from tablegen.numerics.jit import inner, kernel
+from tablegen.numerics.jit import inner, kernel, quick
 
 COMMA, NEWLINE, POINT, MINUS, ZERO, LETTER_E = b",\n.-0e"
 
@@ -84,10 +84,10 @@ def staircase_lines(
     The texts come as words with lengths. `numbers` has "-1,", "0,", "1," and so on, a word each.
     `words[i]` is the eight bytes of the output from byte i on.
     """
-    at, (digits, widths) = 0, numbers
+    at, digits, widths = 0, numbers[0], quick(numbers[1])
     for i in range(len(rows)):
-        start, before = starts[0][i], starts[1][i]
-        end, after, row = ends[0][i], ends[1][i], rows[i]
+        start, before = starts[0][i], int(starts[1][i])
+        end, after, row = ends[0][i], int(ends[1][i]), quick(rows[i])
         for a in range(len(row)):
             at = _put_words(words, at, start, before)
             words[np.uint64(at)] = digits[a + 1]
@@ -100,7 +100,7 @@ def staircase_lines(
 @kernel
 def value_lines(cells: np.ndarray, logs: np.ndarray, digits: np.ndarray, out: np.ndarray) -> int:
     """n_a,n_b,a,b for each cell, then a probability from each row of `logs`."""
-    at = 0
+    at, cells, logs, digits = 0, quick(cells), quick(logs), quick(digits)
     for i in range(len(cells)):
         for field in (1, 3, 0, 2):
             at = _put(out, _put_integer(out, at, cells[i, field]), COMMA)

@@ -18,6 +18,7 @@ COMMANDS = [
     "compare 3/3 0/2 --rule taillard --alternative greater --alpha 0.03456",
     "compare 0/10 0/10 --all",
     "compare 2/40 11/12 --alternative greater",
+    "compare 1/2600 2599/2600 --rule taillard --alternative greater",
     "compare 200/200 0/190 --alpha 1e-100",
     "compare 7/8 900/2100 --rule boschloo",
     "compare 600/600 0/600 --rule barnard",
@@ -88,9 +89,9 @@ print(tablegen.compare(9, 10, 4, 10).significant, "numba" in sys.modules)
 @pytest.mark.parametrize(
     "work",
     [
-        "tablegen.critical_values('calibrated', '1-60', '1-60', threads=1).to_csv()",
-        "tablegen.compare(2600, 5000, 2500, 5001).pvalue",
-        "[tablegen.max_s(9, 10, 4, 10) for _ in range(20_000)]",
+        "tablegen.critical_values('calibrated', '1-90', '1-90', threads=1).to_csv()",
+        "tablegen.compare(26_000, 50_000, 25_000, 50_001).pvalue",
+        "[tablegen.max_s(9, 10, 4, 10) for _ in range(40_000)]",
     ],
 )
 def test_a_large_job_or_a_long_loop_is_compiled(work):
@@ -137,6 +138,17 @@ def test_a_call_that_overdraws_is_undone(fresh):
     add((total,), 10)
     add((total,), 10**9)
     assert total[0] == 10**9 + 10
+
+
+def test_a_fixed_job_is_not_compiled_but_what_follows_it_is(fresh):
+    @jit.kernel
+    def is_compiled(values):
+        return int(values[0]) + 2**62 + 2**62 < 0  # Only compiled integers wrap around.
+
+    large = np.zeros(jit.MOST_ENTRIES + 1, np.int64)
+    with jit.without_compiling():
+        assert is_compiled(large) is False
+    assert is_compiled(large) is True
 
 
 def test_an_overflow_in_plain_python_does_not_pass(fresh):

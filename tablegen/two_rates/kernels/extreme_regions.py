@@ -4,7 +4,7 @@ from math import exp, inf, log, nan
 
 import numpy as np
 
-from tablegen.numerics.jit import inner, kernel
+from tablegen.numerics.jit import inner, kernel, quick
 from tablegen.numerics.staircase_size import conditional_chances, log_size
 from tablegen.numerics.supremum import (
     CLOSE,
@@ -58,6 +58,7 @@ def log_pvalues(kind: int, both: bool, cells: np.ndarray, result: np.ndarray) ->
         n = max(n, cells[i, 1] + cells[i, 3] + 1)
     h, nodes = np.empty(n), np.empty((first_pieces(n) + DEPTH, 3))
     most, room = np.empty(n, np.int32), np.empty(n, np.int32)
+    cells = quick(cells)
     for i in range(len(cells)):
         a, n_a, b, n_b = cells[i, 0], cells[i, 1], cells[i, 2], cells[i, 3]
         b_max = room[: n_a + 1]
@@ -150,14 +151,14 @@ def level_rows(
     """
     n = rows.shape[1] + sizes_b[-1]
     room = np.empty(n), np.empty((first_pieces(n) + DEPTH, 3))
-    trial, pieces = np.empty(rows.shape[1], np.int32), np.empty(first_pieces(n), np.int32)
-    kept = np.empty((len(trial), KEPT_FIELDS))
-    guess = _first_threshold(kind, len(trial) - 1, sizes_b[0], z)
+    trial, pieces = quick(np.empty(rows.shape[1], np.int32)), np.empty(first_pieces(n), np.int32)
+    kept = quick(np.empty((len(trial), KEPT_FIELDS)))
+    guess = _first_threshold(kind, len(trial) - 1, int(sizes_b[0]), z)
     # About the statistic's change for a small share of the size, and how far its guess may be out.
     slope = 1 / (z + 0.8) if kind == MINUS_Z else 1.0
     unit = 0.25 * slope / len(trial) ** 0.5
     for i in range(len(sizes_b)):
-        n_b, small, large = sizes_b[i], rows[i], too_large[i]
+        n_b, small, large = int(sizes_b[i]), quick(rows[i]), quick(too_large[i])
         suspects = pieces[: span_pieces(len(trial) - 1 + n_b, _rates(len(trial) - 1, n_b, both))]
         fill(suspects, SUSPECT)
         fill(small, -1)

@@ -10,7 +10,7 @@ from math import exp, inf, log, log1p
 import numpy as np
 
 from tablegen.numerics.binomial import TABULATED, log_choose, log_pmf, tail_from_term
-from tablegen.numerics.jit import inner, kernel
+from tablegen.numerics.jit import inner, kernel, quick
 
 
 @inner
@@ -63,7 +63,9 @@ def climb(
         tail_b, share_b = tail_from_term(failures, float(n_b), 1 / odds, term_b)
         value, rise, fall = tail_a + tail_b, successes * q * share_a, failures * p * share_b
         closing = closing_rate(rise, fall, float(a - b), float(n_a - n_b), p)
-        room = min(headroom(rise, fall, closing, p * q, float(n_a), float(n_b)), -value)
+        room = -value
+        if min(rise, fall) * closing > 0:
+            room = min(headroom(rise, fall, closing, p * q, float(n_a), float(n_b)), room)
 
         if 1e-290 < rise < 2 * fall < 4 * rise:
             step = 2 * (rise - fall) / ((rise + fall) * closing)
@@ -94,6 +96,7 @@ def near_peak(
 @kernel
 def peaks(cells: np.ndarray, log_max_s: np.ndarray, at_p: np.ndarray) -> None:
     """log max S and where it peaks, for each row (a, n_a, b, n_b) of `cells`."""
+    cells = quick(cells)
     for i in range(len(cells)):
         a, n_a, b, n_b = cells[i, 0], cells[i, 1], cells[i, 2], cells[i, 3]
         if a == 0 or b == n_b:
