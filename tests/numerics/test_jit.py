@@ -143,7 +143,7 @@ def test_a_call_that_overdraws_is_undone(fresh):
 def test_a_fixed_job_is_not_compiled_but_what_follows_it_is(fresh):
     @jit.kernel
     def is_compiled(values):
-        return int(values[0]) + 2**62 + 2**62 < 0  # Only compiled integers wrap around.
+        return (int(values[0]) + 1) << 63 < 0  # Only compiled integers wrap around.
 
     large = np.zeros(jit.MOST_ENTRIES + 1, np.int64)
     with jit.without_compiling():
