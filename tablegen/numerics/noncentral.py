@@ -11,17 +11,15 @@ from math import asin, comb, cos, exp, expm1, inf, log, nan, pi, sin, sqrt
 from statistics import NormalDist
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from tablegen.basics.arrays import Floats, Integers
 from tablegen.numerics.hypergeometric import log_point
 from tablegen.numerics.jit import inner, kernel
 
 # What is left out of a law, or of its characteristic function, is below exp(-_DEPTH).
 _DEPTH = 30.0
 _SLIGHT = exp(-_DEPTH)
-
-Integers = NDArray[np.int64]
-Floats = NDArray[np.float64]
 
 
 def odds_ratio(

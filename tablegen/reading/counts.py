@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from tablegen.basics.arrays import Integers
 from tablegen.basics.errors import InputError, option
 from tablegen.reading.choices import Choices
 from tablegen.reading.entries import Entries, is_unique, key_of
@@ -30,8 +30,6 @@ from tablegen.reading.summaries import data_rows, refuse_subtotals, refuse_unlab
 MOST_CELLS = 10**8
 
 _log = logging.getLogger("tablegen")
-
-Integers = NDArray[np.int64]
 
 
 @dataclass(frozen=True)

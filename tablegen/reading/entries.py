@@ -6,12 +6,13 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from tablegen.basics.arrays import Flags
 from tablegen.basics.errors import InputError
 from tablegen.reading.formats.chunk import Rows
 from tablegen.reading.names import (
     is_named,
 )
-from tablegen.reading.sheet import Flags, Sheet
+from tablegen.reading.sheet import Sheet
 from tablegen.reading.stops import listing
 
 EVEN = 0.9  # the least over the greatest of numbers of runs that were meant to be equal

@@ -13,9 +13,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from tablegen.basics.arrays import Flags, Floats
 from tablegen.basics.errors import InputError, option
 from tablegen.reading.cells import is_missing, one_run, plain_number
-from tablegen.reading.sheet import Flags, Floats, Sheet
+from tablegen.reading.sheet import Sheet
 from tablegen.reading.stops import listing
 
 UNKNOWN = 0.5  # between false and true, so that `and` is the least and `or` the greatest

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
+from tablegen.basics.arrays import Flags, Floats
 from tablegen.basics.errors import InputError
 from tablegen.reading import cells
 from tablegen.reading.cells import SAMPLE_ROWS, clean, is_missing, plain_number
@@ -22,8 +22,6 @@ from tablegen.reading.store import Store
 
 _MOST_CLEANED = 20_000
 
-Floats = NDArray[np.float64]
-Flags = NDArray[np.bool_]
 Value = TypeVar("Value")
 
 

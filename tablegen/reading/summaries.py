@@ -10,13 +10,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from tablegen.basics.arrays import Flags, Floats
 from tablegen.basics.errors import InputError, option
 from tablegen.reading.cells import SAMPLE_ROWS, is_missing, last_digit, leading_number
 from tablegen.reading.entries import Entries, key_of, varies
 from tablegen.reading.expressions import Condition, both, equal_to, term
 from tablegen.reading.formats.chunk import Rows
 from tablegen.reading.names import MEASURED, RUN, USUAL, is_named, last_part
-from tablegen.reading.sheet import Flags, Floats, Sheet
+from tablegen.reading.sheet import Sheet
 from tablegen.reading.sources import Reading
 from tablegen.reading.stops import Offer, Stop
 

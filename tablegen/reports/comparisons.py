@@ -5,11 +5,10 @@ from math import log
 
 import numpy as np
 
-from tablegen.numerics.noncentral import Floats, Integers
+from tablegen.basics.arrays import Flags, Floats, Integers
 from tablegen.reports.corrections import correct
 from tablegen.reports.exact_tests import Tested, by_rule
 from tablegen.reports.procedure import Procedure
-from tablegen.reports.shown import Flags
 from tablegen.reports.tallies import Tallies
 
 # With this many runs a side, the most extreme outcome passes any level and correction allowed.

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from tablegen.numerics.noncentral import Floats
+from tablegen.basics.arrays import Flags, Floats
 
 Correction = Literal["holm", "bh", "none"]
 
@@ -23,7 +23,7 @@ def correct(
     correction: str,
     alpha: Fraction,
     rejects: Callable[[int, Fraction], bool],
-) -> tuple[Floats, NDArray[np.bool_]]:
+) -> tuple[Floats, Flags]:
     """The logarithms of the adjusted p-values, and which are significant.
 
     `family` numbers the families, in sorted order. `rejects(i, level)` says exactly whether the

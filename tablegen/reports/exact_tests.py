@@ -7,11 +7,11 @@ from math import log
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from tablegen.basics.arrays import Flags, Floats, Integers
 from tablegen.basics.significance import SignificanceTest
 from tablegen.basics.work import in_threads, with_progress
-from tablegen.numerics.noncentral import Floats, Integers, exact_upper_tail, log_upper_tails
+from tablegen.numerics.noncentral import exact_upper_tail, log_upper_tails
 from tablegen.paired.mcnemar import MCNEMAR
 from tablegen.reports.sign_flip import SignFlip
 from tablegen.reports.tallies import Tallies
@@ -74,7 +74,7 @@ def sign_flips(counts: Callable[[int], Integers], lead: Floats, alternative: str
     return Tested(np.minimum(logs, 0.0), lambda i, level: test(i).rejects(level / sides))
 
 
-def _facing(lead: Floats, alternative: str) -> tuple[NDArray[np.bool_], int]:
+def _facing(lead: Floats, alternative: str) -> tuple[Flags, int]:
     """Where the second method's tail is the one to take, and what it is multiplied by."""
     if alternative == "two-sided":
         return lead < 0, 2

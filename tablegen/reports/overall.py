@@ -5,15 +5,15 @@ from math import inf
 
 import numpy as np
 
+from tablegen.basics.arrays import Flags, Floats, Integers
 from tablegen.basics.sides import per_side
 from tablegen.numerics.beta import quantiles
-from tablegen.numerics.noncentral import Floats, Integers, odds_ratio
+from tablegen.numerics.noncentral import odds_ratio
 from tablegen.one_rate.settings import normal_deviate
 from tablegen.reports.comparisons import Comparisons, judged
 from tablegen.reports.corrections import correct
 from tablegen.reports.exact_tests import conditional, sign_flips
 from tablegen.reports.procedure import Procedure
-from tablegen.reports.shown import Flags
 from tablegen.reports.tallies import NOISE, Tallies
 
 

@@ -7,17 +7,14 @@ counts what all its methods share, and no mark is given against the numbers.
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from tablegen.numerics.noncentral import Floats, Integers
+from tablegen.basics.arrays import Flags, Floats, Integers
 from tablegen.one_rate.methods import Recipe
 from tablegen.one_rate.settings import parse_level
 from tablegen.reading.counts import Counts
 from tablegen.reading.matching import Items
 from tablegen.reports.letters import letters
 from tablegen.reports.tallies import NOISE, Tallies
-
-Flags = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)

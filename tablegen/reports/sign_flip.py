@@ -9,7 +9,7 @@ from math import exp, lcm, log, log1p, pi, sqrt
 
 import numpy as np
 
-from tablegen.numerics.noncentral import Integers
+from tablegen.basics.arrays import Integers
 
 # Up to this many leads, each half of them has few enough subsets to list.
 _LISTED = 32

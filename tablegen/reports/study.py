@@ -5,11 +5,11 @@ from functools import cache, cached_property
 
 import numpy as np
 
+from tablegen.basics.arrays import Flags, Integers
 from tablegen.basics.errors import InputError, option
 from tablegen.basics.work import in_threads
 from tablegen.comparison.claims import interval_of
 from tablegen.difference.intervals import Interval
-from tablegen.numerics.noncentral import Integers
 from tablegen.planning.search import advised_runs
 from tablegen.reading.counts import Counts
 from tablegen.reading.stops import listing
@@ -17,7 +17,7 @@ from tablegen.reports.comparisons import Comparisons, by_procedure, hopeless, ju
 from tablegen.reports.exact_tests import Tested, conditional
 from tablegen.reports.overall import Record, record
 from tablegen.reports.procedure import Procedure
-from tablegen.reports.shown import Flags, Rates, item_rates, overall_rates, plain_rates
+from tablegen.reports.shown import Rates, item_rates, overall_rates, plain_rates
 from tablegen.reports.tallies import Tallies, count_pairs, summed, tally
 
 MOST_INTERVALS = 50_000

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
+from tablegen.basics.arrays import Flags, Floats, Integers
 from tablegen.basics.errors import InputError, option
-from tablegen.numerics.noncentral import Floats, Integers
 from tablegen.reading.counts import Counts
 from tablegen.reading.matching import Items
 
@@ -123,7 +122,7 @@ def summed(parts: Tallies) -> Tallies:
     )
 
 
-def pairs_run(ran: NDArray[np.bool_], baseline: int | None) -> tuple[Integers, Integers, Integers]:
+def pairs_run(ran: Flags, baseline: int | None) -> tuple[Integers, Integers, Integers]:
     """The problem and the two methods of each pair that was run."""
     per_problem = ran.sum(axis=1)
     if (total := count_pairs(ran, baseline)) > MOST_COMPARISONS:
@@ -145,7 +144,7 @@ def pairs_run(ran: NDArray[np.bool_], baseline: int | None) -> tuple[Integers, I
     return problem[left], method[left], method[right]
 
 
-def count_pairs(ran: NDArray[np.bool_], baseline: int | None) -> int:
+def count_pairs(ran: Flags, baseline: int | None) -> int:
     per_problem = ran.sum(axis=1)
     if baseline is None:
         return int((per_problem * (per_problem - 1) // 2).sum())

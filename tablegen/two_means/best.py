@@ -9,9 +9,10 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tablegen.basics.arrays import Floats
 from tablegen.basics.errors import InputError, option
 from tablegen.basics.inputs import Number, percent_text
-from tablegen.two_means.samples import Floats, Samples, real_number
+from tablegen.two_means.samples import Samples, real_number
 
 Rope = Number | Iterable[Number] | None
 Verdict = Literal["greater", "less", "equivalent", "undecided"]

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tablegen.basics.arrays import Floats
 from tablegen.numerics.jit import inner, kernel
 from tablegen.two_means.quadrature import rule
-from tablegen.two_means.samples import Floats
 
 _NEGLIGIBLE = 1e-10
 

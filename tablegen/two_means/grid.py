@@ -10,11 +10,11 @@ from functools import cached_property
 
 import numpy as np
 
+from tablegen.basics.arrays import Floats
 from tablegen.basics.errors import InputError
 from tablegen.two_means.curves import Curves, tabulate
 from tablegen.two_means.likelihood import PRIOR_REACH, log_density, modes
 from tablegen.two_means.quadrature import FINER, halving_change, nodes, refit, rule, settled
-from tablegen.two_means.samples import Floats
 from tablegen.two_means.scores import Scores
 
 TOLERANCE = 2e-3  # on a probability from half the nodes; all of them do some 100 times better

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtr, ndtri
 
+from tablegen.basics.arrays import Floats
 from tablegen.numerics.jit import kernel
 from tablegen.two_means.curves import Curves, cell_of, normalised, quantile
 from tablegen.two_means.grid import Grid, Slices
 from tablegen.two_means.quadrature import rule
-from tablegen.two_means.samples import Floats
 
 # Chosen one component at a time for a small worst-case error at 2¹³ to 2¹⁸ points.
 # For any power of two, the points with even numbers are the rule of half the size.

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.special import poch
 
+from tablegen.basics.arrays import Floats
 from tablegen.numerics.jit import inner, kernel
-from tablegen.two_means.samples import Floats
 
 PRIOR_REACH = 1000.0  # μ ~ Normal(0, 1000), σ ~ Uniform(1/1000, 1000)
 FARTHEST = 1e45  # no value may be larger, so that no one factor overflows

@@ -6,6 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
+from tablegen.basics.arrays import Floats
 from tablegen.basics.errors import InputError, option
 from tablegen.reading.cells import plain_number
 from tablegen.reading.entries import Entries, key_of
@@ -26,7 +27,7 @@ from tablegen.reading.sheet import Sheet
 from tablegen.reading.sources import Reading, Source, interpret
 from tablegen.reading.stops import Offer, Stop, listing, offer_only_matched
 from tablegen.reading.summaries import data_rows, refuse_unlabelled_summary
-from tablegen.two_means.samples import Floats, Samples, checked_samples
+from tablegen.two_means.samples import Samples, checked_samples
 
 _NUMBERING = "|".join([RUN, ITEM, ROW_NUMBER, USUAL["problem"], "subject|batch"])
 _GROUP = "|".join([USUAL["method"], "group|condition|treatment|arm"])

@@ -7,11 +7,11 @@ from functools import partial
 import numpy as np
 from scipy.special import ndtr
 
+from tablegen.basics.arrays import Floats
 from tablegen.two_means.curves import Curves, shortest
 from tablegen.two_means.grid import TOLERANCE, Grid, Slices, fit_grid
 from tablegen.two_means.lattice import lattice_points, smooth_curve
 from tablegen.two_means.quadrature import rule
-from tablegen.two_means.samples import Floats
 from tablegen.two_means.scores import Scores
 
 Law = Callable[[Floats], Floats]  # points -> their distribution function and density

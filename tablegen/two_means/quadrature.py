@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tablegen.basics.arrays import Floats
 from tablegen.numerics.jit import kernel
-from tablegen.two_means.samples import Floats
 
 FINER = 3  # a marginal is tabulated at this many times its nodes
 DEPTH = 15.0  # a range aims to end where the density has fallen to exp(−DEPTH) of its peak

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
+from tablegen.basics.arrays import Floats
 from tablegen.basics.inputs import listed, parse_sizes
-from tablegen.two_means.samples import Floats
 
 Degrees = float | str | Iterable[float | str]
 

@@ -6,12 +6,10 @@ from math import frexp, ldexp, sqrt
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from tablegen.basics.arrays import Floats
 from tablegen.basics.errors import InputError
 from tablegen.basics.inputs import exact_number
-
-Floats = NDArray[np.float64]
 
 LARGEST = 1e300
 

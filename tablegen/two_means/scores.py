@@ -6,8 +6,9 @@ from math import log
 
 import numpy as np
 
+from tablegen.basics.arrays import Floats
 from tablegen.two_means.likelihood import FARTHEST
-from tablegen.two_means.samples import Floats, standardised
+from tablegen.two_means.samples import standardised
 
 WILD = 50  # typical distances from the group's median
 

@@ -8,10 +8,11 @@ from typing import Literal, get_args
 import numpy as np
 from scipy import special
 
+from tablegen.basics.arrays import Floats
 from tablegen.basics.digits import true_to_verdict
 from tablegen.basics.sides import Alternative
 from tablegen.two_means.quantiles import t_critical
-from tablegen.two_means.samples import Floats, Samples, standardised
+from tablegen.two_means.samples import Samples, standardised
 
 MeansTest = Literal["welch", "student", "paired", "one-sample"]
 

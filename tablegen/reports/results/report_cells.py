@@ -7,10 +7,10 @@ from typing import Literal, get_args
 
 import numpy as np
 
+from tablegen.basics.arrays import Flags, Floats, Integers
 from tablegen.basics.digits import rounded_outwards, value_text
 from tablegen.basics.errors import choose
-from tablegen.numerics.noncentral import Floats, Integers
-from tablegen.reports.shown import Flags, rate_limits
+from tablegen.reports.shown import rate_limits
 from tablegen.tables.model import Raw, Text
 from tablegen.tables.prose import NONE
 
