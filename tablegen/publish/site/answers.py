@@ -99,9 +99,9 @@ def _interval(one: "tablegen.Comparison") -> Answer:
 def _rate(result: "tablegen.Rate", part: str) -> Answer:
     from tablegen.one_rate.results.rate_layout import number_text
 
-    (table,) = (
-        result if part == "methods" else replace(result, recipes=result.recipes[:1])
-    ).tables()
+    if part != "methods":  # The least coverage of each method takes a while.
+        result = replace(result, recipes=result.recipes[:1])
+    (table,) = result.tables()
     rows = [[plain(cell) for cell in row[1:]] for row in table.blocks[0].rows]
     if part == "methods":
         return {"intervals": dict(zip(result.intervals, rows, strict=True))}
@@ -126,10 +126,11 @@ def _table(words: tuple[str, ...], result: Any, options: dict[str, Any], part: s
             return {"text": b"".join(chunks).decode()}
     if (rows := result.row_count()) > limits.TABLE_ROWS:
         return {"unavailable": f"It has {rows:,} rows, and the page takes {limits.TABLE_ROWS:,}."}
+    view = result.view(**options)
     try:
-        tables = result.view(**options).tables()
-    except InputError as error:  # too large to print
-        return {"verdict": "This table comes as CSV only.", "caveat": str(error), "tone": "none"}
+        tables = view.tables()
+    except InputError as error:  # It may be too large to print, and still come as CSV.
+        return {"verdict": "This table cannot be printed.", "caveat": str(error), "tone": "none"}
     return {
         "verdict": "Your table is below.",
         "html": "\n".join(map(figure, tables)),

@@ -74,7 +74,9 @@ function readQuery() {
   const [name, side, alpha] = [typed("rule"), typed("alternative"), proportion(typed("alpha"))];
   const rule = Object.hasOwn(settings.rules, name) ? settings.rules[name] : null;
   if (alpha === 0 || alpha >= 0.5) fault("alpha", "A level lies between 0 and 0.5.");
-  if (rule?.sides.includes(side) === false && !byId("alternative-fault").textContent) fault("alternative", "This rule is two-sided only.");
+  if (rule?.sides.includes(side) === false && !byId("alternative-fault").textContent) {
+    fault("alternative", "This rule is two-sided only.");
+  }
   const outcome = ["a", "b"].flatMap((id) => readRate(id, `n_${id}`, "run", rule?.limit ?? Infinity));
   if (hasFaults()) return null;
   const [a, nA, b, nB] = outcome;

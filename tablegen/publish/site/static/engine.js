@@ -10,9 +10,9 @@ const jobs = new Map();
 const engine = { worker: null, loaded: 0, ready: false, lastId: 0, answeredId: 0 };
 
 function whatIsMissing() {
-  if (!settings.runtime) return "This copy of the site was built without its Python runtime, so it has only stored answers.";
-  if (location.protocol === "file:") return "A page opened from disk may not start its Python runtime, so it has only stored answers.";
-  return "";
+  const effect = "its Python runtime, so it has only stored answers.";
+  if (!settings.runtime) return `This copy of the site was built without ${effect}`;
+  return location.protocol === "file:" ? `A page opened from disk may not start ${effect}` : "";
 }
 
 function stopWorker() {
@@ -65,7 +65,7 @@ function showProgress(task, since) {
   }
 }
 
-// A part of a command's answer, as publish/answers.py gives it. Aborting `signal` cancels the work.
+// A part of a command's answer, as answers.py gives it. Aborting `signal` cancels the work.
 async function compute(words, part, task, signal) {
   if (whatIsMissing()) throw new Unavailable(whatIsMissing());
   // A number that is half typed is no reason to load the runtime.

@@ -59,6 +59,7 @@ function drawRegion({ rule, side, outcome: [a, nA, b, nB] }, region) {
   ];
   const [cx, cy] = [x(a + 0.5), y(b + 0.5)];
   const radius = Math.max(3.5, Math.min(8, 0.28 * Math.min(width, height)));
+  const upright = `translate(13 ${top + PLOT.side / 2}) rotate(-90)`;
 
   const svg = byId("region").querySelector("svg");
   svg.replaceChildren(
@@ -69,7 +70,7 @@ function drawRegion({ rule, side, outcome: [a, nA, b, nB] }, region) {
     ...ticks(nA).map((i) => shape("text", { x: x(i + 0.5), y: bottom + 18 }, i)),
     ...ticks(nB).map((j) => shape("text", { x: left - 7, y: y(j + 0.5) + 4, class: "end" }, j)),
     shape("text", { x: left + PLOT.side / 2, y: bottom + 41, class: "axis" }, `Successes of A, out of ${nA}`),
-    shape("text", { transform: `translate(13 ${top + PLOT.side / 2}) rotate(-90)`, class: "axis" }, `Successes of B, out of ${nB}`),
+    shape("text", { transform: upright, class: "axis" }, `Successes of B, out of ${nB}`),
   );
   svg.setAttribute("aria-label", `The rejection region for ${nA} runs of A and ${nB} of B, with ${a} against ${b} marked`);
   let pointer;
