@@ -5,6 +5,7 @@ from importlib import import_module
 
 import click
 
+from tablegen.basics.phrasing import plural
 from tablegen.cli.options import alphas_option, option, size_options
 
 # Sets of tables that take no options. `write(folder)` in tablegen/publish/NAME.py makes each.
@@ -36,7 +37,7 @@ def _add_set(name: str, about: str) -> None:
     @option("--out", f"output/{name}", "DIR", "The folder.")
     def command(out: str) -> None:
         items = import_module(f"tablegen.publish.{name}").write(out)
-        _done(f"{len(items)} table{'s' * (len(items) > 1)}; start at {out}/README.md")
+        _done(f"{plural(len(items), 'table')}; start at {out}/README.md")
 
 
 for _name, _about in _SETS.items():

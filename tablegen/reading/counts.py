@@ -12,6 +12,7 @@ import pandas as pd
 
 from tablegen.basics.arrays import Integers
 from tablegen.basics.errors import InputError, option
+from tablegen.basics.phrasing import listing, plural
 from tablegen.reading.choices import Choices
 from tablegen.reading.entries import Entries, is_unique, key_of
 from tablegen.reading.formats.chunk import Rows
@@ -24,7 +25,7 @@ from tablegen.reading.roles import Roles
 from tablegen.reading.shapes import settle_shape
 from tablegen.reading.sheet import Labels, Sheet
 from tablegen.reading.sources import Source, interpret
-from tablegen.reading.stops import Offer, Stop, listing, offer_only_matched, plural
+from tablegen.reading.stops import Offer, Stop, offer_only_matched
 from tablegen.reading.summaries import data_rows, refuse_subtotals, refuse_unlabelled_summary
 
 MOST_CELLS = 10**8

@@ -8,12 +8,12 @@ import pandas as pd
 
 from tablegen.basics.arrays import Flags
 from tablegen.basics.errors import InputError
+from tablegen.basics.phrasing import listing
 from tablegen.reading.formats.chunk import Rows
 from tablegen.reading.names import (
     is_named,
 )
 from tablegen.reading.sheet import Sheet
-from tablegen.reading.stops import listing
 
 EVEN = 0.9  # the least over the greatest of numbers of runs that were meant to be equal
 

@@ -15,9 +15,9 @@ import pandas as pd
 
 from tablegen.basics.arrays import Flags, Floats
 from tablegen.basics.errors import InputError, option
+from tablegen.basics.phrasing import listing
 from tablegen.reading.cells import is_missing, one_run, plain_number
 from tablegen.reading.sheet import Sheet
-from tablegen.reading.stops import listing
 
 UNKNOWN = 0.5  # between false and true, so that `and` is the least and `or` the greatest
 

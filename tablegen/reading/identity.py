@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from tablegen.basics.errors import option
+from tablegen.basics.phrasing import listing, plural
 from tablegen.reading.entries import (
     EVEN,
     Entries,
@@ -36,7 +37,7 @@ from tablegen.reading.names import (
     last_part,
 )
 from tablegen.reading.sources import Reading
-from tablegen.reading.stops import Offer, Stop, listing, plural
+from tablegen.reading.stops import Offer, Stop
 
 _LEAST_COPIED = 6  # results; fewer may be alike by chance
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from tablegen.basics.errors import InputError, option
 from tablegen.basics.inputs import whole_number
+from tablegen.basics.phrasing import listing
 from tablegen.reading import names
 from tablegen.reading.choices import Choices
 from tablegen.reading.entries import key_of
@@ -15,7 +16,7 @@ from tablegen.reading.expressions import Condition, names_in
 from tablegen.reading.names import LOOSE, USUAL, Names, is_named, last_part, name_list
 from tablegen.reading.outcome_cells import MOST_RUNS
 from tablegen.reading.sheet import Sheet
-from tablegen.reading.stops import Offer, Stop, listing
+from tablegen.reading.stops import Offer, Stop
 
 VALUE = "value"  # in a condition of success, each method's or problem's own column
 

@@ -3,13 +3,14 @@
 import re
 
 from tablegen.basics.errors import option
+from tablegen.basics.phrasing import listing
 from tablegen.reading.cells import is_missing, one_run, plain_number
 from tablegen.reading.entries import is_unique, key_of
 from tablegen.reading.names import LOOSE, USUAL, is_named, words
 from tablegen.reading.outcome_cells import RATES, Runs, is_fraction, is_result
 from tablegen.reading.roles import Roles
 from tablegen.reading.sheet import Labels
-from tablegen.reading.stops import Offer, Stop, listing
+from tablegen.reading.stops import Offer, Stop
 
 _AS_COUNTS = Offer("If they are counts", counts=True)
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from tablegen.basics.errors import InputError, option
+from tablegen.basics.phrasing import listing
 from tablegen.reading import names
 from tablegen.reading.cells import one_run
 from tablegen.reading.names import LOOSE, is_named, last_part
@@ -13,7 +14,7 @@ from tablegen.reading.outcome_cells import is_date, is_fraction, is_result
 from tablegen.reading.outcomes import word_offers
 from tablegen.reading.roles import Roles
 from tablegen.reading.runs import with_own_runs
-from tablegen.reading.stops import Offer, listing
+from tablegen.reading.stops import Offer
 
 _MANY = ("numbers", "rates")
 _OUTCOMES = {"0", "1", "true", "false"}

@@ -13,11 +13,11 @@ import pyarrow.compute as pc
 
 from tablegen.basics.arrays import Flags, Floats
 from tablegen.basics.errors import InputError
+from tablegen.basics.phrasing import listing
 from tablegen.reading import cells
 from tablegen.reading.cells import SAMPLE_ROWS, clean, is_missing, plain_number
 from tablegen.reading.formats.chunk import AGAIN, Rows
 from tablegen.reading.names import is_named
-from tablegen.reading.stops import listing
 from tablegen.reading.store import Store
 
 _MOST_CLEANED = 20_000

@@ -16,13 +16,14 @@ import pyarrow as pa
 
 from tablegen.basics.errors import InputError, UnknownOption, choose, option
 from tablegen.basics.files import PathLike, guard_piped, opened_input
+from tablegen.basics.phrasing import listing
 from tablegen.reading import paths
 from tablegen.reading.formats.chunk import BLOCK, Chunk, Piece, Request, as_array
 from tablegen.reading.formats.detection import read_stream
 from tablegen.reading.formats.frames import is_frame, read_frame
 from tablegen.reading.names import USUAL, is_named, last_part, name_list
 from tablegen.reading.sheet import Sheet
-from tablegen.reading.stops import Changes, Found, Offer, Stop, listing, with_tried_offers
+from tablegen.reading.stops import Changes, Found, Offer, Stop, with_tried_offers
 from tablegen.reading.store import Store
 
 Source = PathLike | Sequence[PathLike] | Any  # or a frame of pandas, Polars or Arrow

@@ -145,14 +145,3 @@ def _source(source: Any) -> str:
     if isinstance(source, list | tuple):
         return f"[{', '.join(map(_source, source))}]"
     return repr(os.fspath(source)) if isinstance(source, str | os.PathLike) else "frame"
-
-
-def listing(names: Iterable[str], most: int = 8) -> str:
-    """`a, b, c`, cut short when there are many."""
-    names = list(names)
-    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + rest
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -8,13 +8,13 @@ from typing import Literal, get_args
 
 from tablegen.basics.errors import InputError, choose, option
 from tablegen.basics.inputs import Number, listed, parse_alpha
+from tablegen.basics.phrasing import listing
 from tablegen.basics.sides import ALTERNATIVES, Alternative
 from tablegen.basics.significance import SignificanceTest
 from tablegen.comparison.claims import with_margin
 from tablegen.paired.registry import find_paired_rule, names_paired_rule
 from tablegen.reading.counts import Counts
 from tablegen.reading.matching import Items
-from tablegen.reading.stops import listing
 from tablegen.reports.corrections import CORRECTIONS, Correction
 from tablegen.two_rates.rules import find_rule
 

@@ -7,12 +7,12 @@ import numpy as np
 
 from tablegen.basics.arrays import Flags, Integers
 from tablegen.basics.errors import InputError, option
+from tablegen.basics.phrasing import listing
 from tablegen.basics.work import in_threads
 from tablegen.comparison.claims import interval_of
 from tablegen.difference.intervals import Interval
 from tablegen.planning.search import advised_runs
 from tablegen.reading.counts import Counts
-from tablegen.reading.stops import listing
 from tablegen.reports.comparisons import Comparisons, by_procedure, hopeless, judged
 from tablegen.reports.exact_tests import Tested, conditional
 from tablegen.reports.overall import Record, record

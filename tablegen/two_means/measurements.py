@@ -8,6 +8,7 @@ import numpy as np
 
 from tablegen.basics.arrays import Floats
 from tablegen.basics.errors import InputError, option
+from tablegen.basics.phrasing import listing
 from tablegen.reading.cells import plain_number
 from tablegen.reading.entries import Entries, key_of
 from tablegen.reading.formats.chunk import Rows
@@ -25,7 +26,7 @@ from tablegen.reading.names import (
 )
 from tablegen.reading.sheet import Sheet
 from tablegen.reading.sources import Reading, Source, interpret
-from tablegen.reading.stops import Offer, Stop, listing, offer_only_matched
+from tablegen.reading.stops import Offer, Stop, offer_only_matched
 from tablegen.reading.summaries import data_rows, refuse_unlabelled_summary
 from tablegen.two_means.samples import Samples, checked_samples
 

@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from tablegen.basics.errors import InputError, option
+from tablegen.basics.phrasing import listing
 from tablegen.reading.cells import one_run
 from tablegen.reading.formats.chunk import Request, Rows
 from tablegen.reading.names import KEY, POSITION, USUAL, is_named, last_part
-from tablegen.reading.stops import Offer, Stop, listing
+from tablegen.reading.stops import Offer, Stop
 
 MOST_DEPTH = 100
 _SAMPLE = 20

@@ -4,7 +4,7 @@ import numpy as np
 
 from tablegen.basics.errors import option
 from tablegen.basics.labels import visible
-from tablegen.reading.stops import plural
+from tablegen.basics.phrasing import plural
 from tablegen.reports.comparisons import Comparisons
 from tablegen.reports.results.report_cells import Style, lead_text, pvalue_text
 from tablegen.reports.results.report_words import MOST_NAMED, margin_claim

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tablegen.basics.inputs import percent_text
+from tablegen.basics.phrasing import plural
 from tablegen.difference.intervals import Interval
 from tablegen.difference.results.limit_words import estimate_text, interval_name, limits_text
-from tablegen.reading.stops import plural
 from tablegen.reports.comparisons import Comparisons
 from tablegen.reports.results import report_words as words
 from tablegen.reports.results.report_cells import (

@@ -10,7 +10,7 @@ import pandas as pd
 
 from tablegen.basics.errors import InputError, option
 from tablegen.basics.labels import visible
-from tablegen.reading.stops import listing
+from tablegen.basics.phrasing import listing
 from tablegen.reports.results import report_columns as data
 from tablegen.reports.results import report_messages as messages
 from tablegen.reports.results import report_words as words

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tablegen.basics.inputs import decimal_text, points_text
+from tablegen.basics.phrasing import listing, plural
 from tablegen.basics.sides import side_name
-from tablegen.reading.stops import listing, plural
 from tablegen.reports.comparisons import Comparisons
 from tablegen.reports.results.report_cells import Style, common_runs, pvalue_text
 from tablegen.reports.shown import Marks
