@@ -18,36 +18,21 @@ from tablegen.basics.work import with_progress
 from tablegen.comparison.claims import interval_of, takes_margin, with_margin
 from tablegen.comparison.evidence import Evidence, Runs
 from tablegen.comparison.results import comparison_words as words
+from tablegen.comparison.results.comparison_columns import (
+    COUNTS,
+    INTERVAL,
+    columns_of,
+    interval_batch,
+)
 from tablegen.difference.intervals import Interval, IntervalMethod, Scale
-from tablegen.difference.results.limit_words import LOWER, UPPER, shown_limits
 from tablegen.planning.search import advised_runs
-from tablegen.tables import columns as shared
-from tablegen.tables.columns import Batch, Chances, Column
+from tablegen.tables.columns import Batch, Chances, Column, records
 from tablegen.tables.model import Table
 from tablegen.tables.result import Result
 from tablegen.two_rates.outcomes import log_max_s
 
 if TYPE_CHECKING:
     import pandas
-
-_COUNTS = {
-    column.name: column
-    for column in (
-        *(shared.A, shared.N_A, shared.B, shared.N_B),
-        Column("wins_a", "integer", "Pairs in which only A succeeded."),
-        Column("wins_b", "integer", "Pairs in which only B succeeded."),
-        Column("pairs", "integer", "All pairs."),
-    )
-}
-_VALUE = Column("value", "number", "What the rule sets against alpha.", 10)
-_EQUIVALENT = Column("equivalent", "boolean", "Whether each is no worse by more than the margin.")
-_INTERVAL = (
-    Column("scale", "string", "difference (A's rate less B's), ratio or odds-ratio."),
-    Column("estimate", "number", "The value seen on that scale.", 10),
-    *(LOWER, UPPER),
-    Column("interval", "string", "The interval's method."),
-    Column("approximate", "boolean", "Whether its coverage can fall short of 1 - alpha."),
-)
 
 
 def _count(name: str) -> Any:
@@ -57,7 +42,7 @@ def _count(name: str) -> Any:
             self._shaped(self.evidence.cells.rows[:, names.index(name)]) if name in names else None
         )
 
-    return property(count, doc=_COUNTS[name].meaning)
+    return property(count, doc=COUNTS[name].meaning)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -262,14 +247,7 @@ class Comparison(Result):
         return list(self.all.values()) if self.every_rule else [self]
 
     def columns(self) -> tuple[Column, ...]:
-        return (
-            *(shared.RULE, shared.ALTERNATIVE, shared.ALPHA),
-            *(_COUNTS[name] for name in self.evidence.names),
-            *(shared.PVALUE, shared.SIGNIFICANT, shared.HOLDS_LEVEL),
-            *[_VALUE] * (not self.test.paired),
-            *(shared.MARGIN, _EQUIVALENT) * bool(self.margin),
-            *_INTERVAL * self.shows_intervals,
-        )
+        return columns_of(self)
 
     def batches(self) -> Iterator[Batch]:
         for each in self.shown():
@@ -283,11 +261,7 @@ class Comparison(Result):
                 "value": each._values,
                 "margin": self.test.margin,
                 "equivalent": each._equivalent,
-                **(
-                    (each if self.margin else self)._interval_batch()
-                    if self.shows_intervals
-                    else {}
-                ),
+                **(interval_batch(each if self.margin else self) if self.shows_intervals else {}),
             }
 
     def row_count(self) -> int:
@@ -307,7 +281,7 @@ class Comparison(Result):
         more = "advised_pairs" if self.test.paired else "max_s log_max_s at_p advised_runs"
         result |= {name: getattr(self, name) for name in more.split()}
         if self.intervals:
-            (record,) = shared.records(_INTERVAL, self._interval_batch())
+            (record,) = records(INTERVAL, interval_batch(self))
             level = float(1 - self.exact_alpha)
             result["interval"] = {"method": record.pop("interval"), "level": level} | record
         result |= {"verdict": self.verdict.replace("\n", " "), "sentence": self.sentence}
@@ -391,16 +365,6 @@ class Comparison(Result):
         strict = not self.test.has_pvalue
         text = value_text(self.log_values.item(), level, self.significant, strict=strict)
         return f"{self.test.value_name} = {text}"
-
-    def _interval_batch(self) -> dict[str, Any]:
-        found = self.intervals
-        lower, upper = [each.lower for each in found], [each.upper for each in found]
-        return shown_limits(lower, upper, self.scale, self.test.margin) | {
-            "scale": self.scale,
-            "estimate": [each.estimate for each in found],
-            "interval": [each.method for each in found],
-            "approximate": [not each.is_exact for each in found],
-        }
 
     def _brief(self) -> dict[str, Any]:
         (record,) = self.view(intervals=False).records()
