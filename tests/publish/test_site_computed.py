@@ -109,10 +109,10 @@ def test_any_table_equals_the_commands(either, server, printed):
     page.set_viewport_size(PHONE)
     page.goto(f"{server.url}/tables/make.html?kind=fisher&na=20&nb=30&alpha=1%25")
     shown = done(page)
-    assert "Fisher" in shown["made"] and fits(page, PHONE)
+    assert "Fisher's exact test, two-sided" in shown["made"] and fits(page, PHONE)
     assert page.evaluate(SAVED) == {name: printed(shown, flags) for name, flags in FLAGS.items()}
     # The runtime's own integers have 32 bits, and n_a · n_b · (n_a + n_b) has more.
-    (shown,) = ask(page, [{"kind": "barnard", "na": "1500", "nb": "1400", "alpha": "5%"}])
+    (shown,) = ask(page, [{"kind": "barnard", "na": "1500", "nb": "1400", "alternative": ""}])
     assert shown.get("files"), shown["answer"]
     (shown,) = ask(page, [{"na": "9-3"}])
     assert "reversed" in shown["caveat"] and "files" not in shown and not shown["made"]

@@ -16,6 +16,7 @@ class Field:
     example: str = ""
     pattern: str = "list"  # see parts.html
     choices: dict[str, str] = field(default_factory=dict)
+    start: str = ""  # a choice to start with, in place of the command's default
 
 
 FIELDS = {
@@ -28,7 +29,9 @@ FIELDS = {
     "level": Field("Confidence", "0.95, 95% or 1sigma", "sigmas"),
     "power": Field("Power", "0.8", "number"),
     "margin": Field("Margin, such as 10%", "0.1", "number"),
-    "alternative": Field("Side", choices={"two-sided": "Two-sided", "greater": "One-sided"}),
+    "alternative": Field(
+        "Side", choices={"two-sided": "Two-sided", "greater": "One-sided"}, start="two-sided"
+    ),
     "layout": Field("Layout", choices={name: name for name in LAYOUTS}),
     "rule": Field("Rule", choices={name: name for name in RULES}),
     "method": Field("Interval", choices={name: each.title for name, each in METHODS.items()}),

@@ -49,7 +49,7 @@ def shelves(most: int) -> list[Shelf]:
         ),
         Shelf(
             "Two rates: equal numbers of runs",
-            "The same test: on one page, by the lead of A over B, or else by A's successes.",
+            "The same test: by the lead of A over B, which is short, or by A's successes.",
             [
                 *lead_items(0.05, min(most, 100)),
                 *(_equal(min(most, _MOST_EQUAL), side) for side in PRINTED_SIDES),

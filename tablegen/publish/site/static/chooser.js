@@ -7,7 +7,7 @@ function fitFields(kind) {
   for (const control of controls.filter(({ dataset }) => dataset.flag)) {
     control.disabled = control.closest(".field").hidden = !(control.id in options);
     if (control.matches("input")) control.placeholder = options[control.id] ?? "";
-    else control.options[0].text = `${options[control.id]} (default)`;
+    else control.options[0].text = `${options[control.id]} (the command's default)`;
   }
 }
 

@@ -12,7 +12,8 @@ const engine = { worker: null, loaded: 0, ready: false, lastId: 0, answeredId: 0
 function whatIsMissing() {
   const effect = "its Python runtime, so it has only stored answers.";
   if (!settings.runtime) return `This copy of the site was built without ${effect}`;
-  return location.protocol === "file:" ? `A page opened from disk may not start ${effect}` : "";
+  if (location.protocol !== "file:") return "";
+  return `A page opened from disk may not start ${effect} Served, as by “python -m http.server” in its folder, it computes.`;
 }
 
 function stopWorker() {

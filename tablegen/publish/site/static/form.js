@@ -109,7 +109,7 @@ function readAddress() {
   if (counts.some(({ id }) => query.has(id))) for (const count of counts) count.value = "";
   for (const control of controls.filter(({ id }) => query.has(id))) {
     const wanted = query.get(control.id);
-    if (control.matches("select") && !wanted) continue;
+    if (!wanted && control.matches("select") && control.options[0].value) continue;
     if (control.type === "checkbox") control.checked = wanted === "yes";
     else control.value = wanted;
     // A choice that the site lacks is shown as it is, never replaced by another.
