@@ -13,7 +13,7 @@ from tablegen.paired.pair_chances import checked_discordant, pair_chances
 from tablegen.stopping.boundaries import Boundaries, State
 from tablegen.stopping.checks import check_within, checked_boundaries
 from tablegen.stopping.results.phrases import table_name
-from tablegen.stopping.results.sheet import sheet
+from tablegen.stopping.results.stopping_layout import sheet
 from tablegen.tables.columns import ALPHA, ALTERNATIVE, Batch, Column
 from tablegen.tables.model import Table
 from tablegen.tables.result import Result
