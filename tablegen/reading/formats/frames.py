@@ -13,7 +13,7 @@ from tablegen.reading.formats.records import records_chunk
 
 
 def is_frame(source: object) -> bool:
-    return isinstance(source, pd.DataFrame) or hasattr(source, "__arrow_c_stream__")
+    return isinstance(source, pd.DataFrame | pd.Series) or hasattr(source, "__arrow_c_stream__")
 
 
 def read_frame(frame: Any, name: str, request: Request) -> Iterator[Chunk]:
