@@ -2,11 +2,10 @@
 
 from functools import partial
 
-from tablegen.difference.lower_limits import lower_limits
-
 import tablegen
 from benchmarks.harness import Row, baseline, measured, seconds
 from benchmarks.r_exact import r_seconds
+from tablegen.difference.lower_limits import lower_limits
 
 B = "B, the numpy sweep to 100"
 PEER = "R exact2x2, by the score"

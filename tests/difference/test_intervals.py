@@ -11,11 +11,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
-from tablegen.difference.lower_limits import SPACING
 
 from tablegen import compare
 from tablegen.difference import intervals
 from tablegen.difference.intervals import IntervalRecipe
+from tablegen.difference.lower_limits import SPACING
 from tablegen.difference.margin import ORDERS, MarginRule
 from tablegen.two_rates.outcomes import Outcome
 from tablegen.two_rates.rules import RULES

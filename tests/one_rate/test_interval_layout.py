@@ -3,10 +3,10 @@ from io import StringIO
 import numpy as np
 import pandas
 import pytest
-from tablegen.one_rate.results.rounding import DOWN, UP, fixed, significant
 
 from tablegen import efficiency, efficiency_table, rate
 from tablegen.one_rate.methods import METHODS
+from tablegen.one_rate.results.rounding import DOWN, UP, fixed, significant
 
 
 @pytest.mark.parametrize("method", METHODS)
