@@ -84,3 +84,9 @@ def test_columns_in_different_orders_are_refused():
     a = pd.Series([9, 1], ["x", "y"])
     with pytest.raises(tablegen.InputError, match="a and b have different indexes"):
         tablegen.compare(a, 10, a[::-1], 10)
+
+
+def test_the_table_of_one_comparison_says_who_is_better_and_has_minus_signs():
+    text = tablegen.compare(18, 30, 26, 30).to_markdown()
+    assert "B is significantly better at the 5% level" in text
+    assert "A − B: −26.7 points (95% exact interval −47.9 to −3.1)." in text

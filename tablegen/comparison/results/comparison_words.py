@@ -1,5 +1,6 @@
 """A comparison in words, and as a small table."""
 
+import re
 from typing import TYPE_CHECKING
 
 from tablegen.basics.digits import from_log, rate_text
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from tablegen.comparison.results.comparison import Comparison
 
 _PAIRED_LABELS: dict[SignificanceTest, str] = {MCNEMAR: "exact p", MCNEMAR_MID_P: "mid-p"}
+_CHOOSE_FIRST = "Only a rule that holds its level, chosen beforehand, shows significance."
 
 
 def verdict_of(one: "Comparison") -> Verdict:
@@ -83,13 +85,13 @@ def rules_table(one: "Comparison") -> Table:
     notes = [f"Left out, for their side or size limit: {left_out}."] * bool(left_out)
     if one.shows_intervals:
         notes += [
-            "{}: {}.".format(*interval_words.interval_fact(one)),
+            "{}: {}.".format(*_printed_interval(one)),
             interval_words.disagreement(one),
         ]
     return Table(
         f"{counts_text(one)}, {verdict_of(one).setting}",
         (Block(("rule", "value", "rejects", "holds its level"), rows, align="llll"),),
-        "Only a rule that holds its level, chosen beforehand, shows significance.",
+        _CHOOSE_FIRST if one.every_rule else one.verdict,
         tuple(filter(None, notes)),
         label="compare-" + "-".join(map(str, one.evidence.counts)),
     )
@@ -106,7 +108,7 @@ def array_table(many: "Comparison") -> Table:
     )
     header: tuple[str, ...] = ("A against B", "rule", "value", "rejects")
     if many.shows_intervals:
-        facts = [interval_words.interval_fact(one) for x in many.shown() for one in x.singles()]
+        facts = [_printed_interval(one) for x in many.shown() for one in x.singles()]
         header += (facts[0][0],)
         rows = tuple((*row, text) for row, (_, text) in zip(rows, facts, strict=True))
     flawed = ", ".join(each.rule for each in many.shown() if not each.holds_level)
@@ -117,6 +119,12 @@ def array_table(many: "Comparison") -> Table:
         (f"These rules do not hold their level: {flawed}.",) if flawed else (),
         label="comparisons",
     )
+
+
+def _printed_interval(one: "Comparison") -> tuple[str, str]:
+    """In print, a hyphen is no minus sign."""
+    name, text = interval_words.interval_fact(one)
+    return name, re.sub(r"(?<!\w)-(?=\d)", "−", text)
 
 
 def _independent_facts(one: "Comparison") -> list[tuple[str, str]]:
