@@ -360,6 +360,12 @@ def test_the_planning_table_keeps_its_columns_apart(visit):
     assert cell.evaluate(gap) > 1
 
 
+def test_columns_of_one_digit_are_about_as_wide_as_those_of_two(visit):
+    row = visit("tables/calibrated-two-sided-0.05.html").locator("tbody tr").last
+    widths = [cell.bounding_box()["width"] for cell in row.locator("td").all()]
+    assert len(widths) == 15 and min(widths) > 0.9 * max(widths)
+
+
 def test_a_table_that_scrolls_on_a_phone_keeps_its_names_in_view(page, visit):
     page.set_viewport_size({"width": 320, "height": 600})
     block = visit(WIDE).locator(".block").last
