@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import groupby, islice
 from math import ceil, floor
 
-from tablegen.basics.errors import InputError
+from tablegen.basics.errors import InputError, option
 
 Number = int | float | str | Fraction | Decimal
 Sizes = int | str | Iterable[int]
@@ -92,8 +92,9 @@ def parse_rate(text: str, names: tuple[str, str] = ("k", "n")) -> tuple[int, int
     return counts(successes, runs, names)
 
 
-def parse_sizes(sizes: Sizes, name: str, limit: int) -> tuple[int, ...]:
+def parse_sizes(sizes: Sizes, keyword: str, limit: int) -> tuple[int, ...]:
     """Sorted, distinct sizes from a number, an iterable, or text such as `10,20,50-55`."""
+    name = option(keyword)
 
     def size(value: object) -> int:
         return whole_number(value, f"A size in {name}", least=1, most=limit)

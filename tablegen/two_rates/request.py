@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
-from tablegen.basics.errors import InputError
+from tablegen.basics.errors import InputError, option
 from tablegen.basics.inputs import Levels, Sizes, parse_alphas, parse_sizes
 from tablegen.basics.sides import TABLE_SIDES
 from tablegen.basics.work import thread_count
@@ -60,7 +60,9 @@ class Request:
         if equal:
             sizes_a = sizes_b = tuple(sorted(set(sizes_a) & set(sizes_b)))
             if not sizes_a:
-                raise InputError("Equal sizes need a size that is in both n_a and n_b.")
+                raise InputError(
+                    f"Equal sizes need a size that is in both {option('n_a')} and {option('n_b')}."
+                )
         request = cls(found, side, alphas, sizes_a, sizes_b, equal, thread_count(threads))
         if request.entries > MOST_ENTRIES:
             raise InputError(

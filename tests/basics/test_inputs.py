@@ -58,3 +58,9 @@ def test_any_text_is_read_soundly_or_refused(text):
         assert all(0 < alpha < 0.5 for alpha in inputs.parse_alphas(text))
     with suppress(InputError):
         assert 0 <= inputs.parse_chance(text, "p") <= 1
+
+
+def test_sizes_are_named_as_the_caller_writes_them(run):
+    assert "The range 5-1 in --na is" in run("table", "taillard", "--na", "5-1").err
+    with pytest.raises(ValueError, match="The range 5-1 in n_a= is"):
+        inputs.parse_sizes("5-1", "n_a", 10)

@@ -186,5 +186,5 @@ def test_too_large_a_table_is_refused_from_its_sizes(layout):
 def test_bad_layouts_are_named():
     with pytest.raises(InputError, match="Did you mean blocks"):
         check_printable((1,), (1,), "block")
-    with pytest.raises(InputError, match="in both n_a and n_b"):
+    with pytest.raises(InputError, match="in both n_a= and n_b="):
         critical_table(regions(n_a=(3,), n_b=(4,)), "equal", False)

@@ -6,7 +6,7 @@ from itertools import accumulate, product
 from math import isqrt
 from typing import TYPE_CHECKING, Literal, get_args
 
-from tablegen.basics.errors import InputError, choose
+from tablegen.basics.errors import InputError, choose, option
 from tablegen.basics.inputs import decimal_text
 from tablegen.basics.sides import side_name
 from tablegen.tables.limits import check_cells
@@ -50,7 +50,9 @@ def critical_table(regions: "Regions", layout: str, size: bool) -> Table:
     if equal:
         n_a = n_b = tuple(sorted(set(n_a) & set(n_b)))
         if not n_a:
-            raise InputError(f"The layout {layout} needs a size that is in both n_a and n_b.")
+            raise InputError(
+                f"The layout {layout} needs a size in both {option('n_a')} and {option('n_b')}."
+            )
     check_printable(n_a, n_b, layout)
     pairs = [(n, n) for n in n_a] if equal else list(product(n_a, n_b))
     true_sizes = {pair: size_text(regions, *pair) for pair in pairs if size}
