@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -37,7 +38,7 @@ def test_the_sheet_goes_in_order_of_n_and_has_no_stray_block(n_max):
     blocks = [block for block in sheet.blocks if block.keyed]
     last_looks = [int(block.rows[-1][0]) for block in blocks]
     assert last_looks == sorted(last_looks)
-    assert min(min(len(block.rows), len(block.header) - 1) for block in blocks) >= 11
+    assert min(min(len(block.rows), len(block.header) - 1) for block in blocks) >= 9
     assert max(len(block.rows) for block in blocks) <= 31
 
 
@@ -238,3 +239,10 @@ def test_each_point_of_the_path_lies_in_its_true_zone(rates, side, paired):
 def test_the_command_draws(path, run, tmp_path):
     assert run("plot", "stopping", *path.split(), "-o", tmp_path / "path.svg").code == 0
     assert "Give up" in (tmp_path / "path.svg").read_text("utf-8")
+
+
+@pytest.mark.parametrize("n_max", [20, 30, 50])
+def test_a_fragment_has_no_stray_piece(n_max):
+    lines = tablegen.stopping_table(n_max).to_latex().splitlines()
+    headers = [line for above, line in pairwise(lines) if above == r"\toprule"]
+    assert min(header.count("&") for header in headers) >= 4

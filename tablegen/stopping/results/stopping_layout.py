@@ -22,7 +22,6 @@ from tablegen.tables.model import Block, Strong, Table, Text
 from tablegen.tables.prose import NONE, math, prose
 
 _ONE_PAGE = 30  # runs
-_ONE_BLOCK = 20  # runs
 _MOST_COLUMNS = 16
 _PAIRED_ROWS = 50
 _RATES = ((90, 10), (80, 20), (90, 50), (70, 30), (90, 70), (60, 40), (55, 45), (50, 50))
@@ -80,7 +79,7 @@ def _grid(boundaries: Boundaries, example: tuple[int, int] | None) -> list[Block
 
 def _tiles(n_max: int) -> Iterator[tuple[range, range]]:
     """The n and the a of each block, in order of n, so that an experiment only leafs forwards."""
-    count = 1 if n_max <= _ONE_BLOCK else ceil((n_max + 1) / _MOST_COLUMNS)
+    count = ceil((n_max + 1) / _MOST_COLUMNS)
     cuts = [ceil((n_max + 1) * i / count) for i in range(count + 1)]
     # The first two runs of columns share their rows, which fit one page.
     for first, end in pairwise([1, *cuts[min(count, 2) :]]):

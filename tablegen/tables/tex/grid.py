@@ -21,6 +21,7 @@ _LONGEST_WORD = 10  # ems; a longer word may be broken
 _FIGURES = 18  # ems; a cell of figures up to this wide stays on one line
 # In a grid of numbers to look up, the labels come again past these.
 _MOST_COLUMNS, _MOST_ROWS = 16, 30
+_FEWEST_COLUMNS = 4  # a narrower piece of a triangle looks like a stray
 
 
 @dataclass(frozen=True)
@@ -162,7 +163,9 @@ class Grid:
             for j in body
         ]
         # In a triangle, the fuller the first run, the fewer rows the next one has.
-        runs = full_runs(widths, room) if self.ragged else even_runs(widths, room)
+        runs = full_runs(widths, room)
+        if not self.ragged or len(runs[-1]) < _FEWEST_COLUMNS:
+            runs = even_runs(widths, room)
         return [self._framed([body[i] for i in run]) for run in runs]
 
     def pieces(
