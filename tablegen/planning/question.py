@@ -8,7 +8,7 @@ from tablegen.basics.errors import InputError, option
 from tablegen.basics.inputs import Number, exact_number, parse_alpha, parse_chance, whole_number
 from tablegen.basics.sides import ALTERNATIVES
 from tablegen.basics.significance import SignificanceTest
-from tablegen.difference.margin import MarginRule
+from tablegen.difference.margin import ORDERS, MarginRule
 from tablegen.paired.pair_chances import checked_discordant, pair_chances
 from tablegen.paired.registry import find_paired_rule, names_paired_rule
 from tablegen.planning.search import Design, Needed, can_show, detectable_rate
@@ -46,6 +46,7 @@ class PlanRequest:
         paired: bool,
         discordant: Number | None,
         margin: Number | None = None,
+        stopping: bool = False,
     ) -> "PlanRequest":
         level, scale = parse_alpha(alpha), _ratio(ratio)
         sizes = parse_runs(n_a, n_b, scale)
@@ -77,7 +78,7 @@ class PlanRequest:
         if test.margin:
             _check_within_margin(design, rates)
         else:
-            check_rates(rates, design.alternative)
+            check_rates(rates, design.alternative, test.name in ORDERS and not stopping)
         share = checked_discordant(discordant, rates, test.paired)
         rate_a = float(rates[0]) if len(rates) == 2 else None
         target = parse_power(0.8 if power is None else power)
@@ -177,7 +178,7 @@ def _check_question(
         )
 
 
-def check_rates(rates: list[Fraction], side: str) -> None:
+def check_rates(rates: list[Fraction], side: str, takes_margin: bool = False) -> None:
     """Refuse one rate or two that leave the alternative `side` nothing to detect."""
     if len(rates) == 1:
         if (side, rates[0]) in (("greater", 1), ("less", 0)):
@@ -186,9 +187,10 @@ def check_rates(rates: list[Fraction], side: str) -> None:
             )
         return
     if rates[0] == rates[1]:
+        instead = f" or, to show that A is no worse, {option('margin')}" * takes_margin
         raise InputError(
             "The two rates are equal, so there is no difference to detect. Give the smallest "
-            f"difference that would matter or, to show that A is no worse, {option('margin')}."
+            f"difference that would matter{instead}."
         )
     if side == ("less" if rates[0] > rates[1] else "greater"):
         raise InputError(

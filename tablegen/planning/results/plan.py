@@ -209,6 +209,7 @@ def plan(
         paired=paired,
         discordant=discordant,
         margin=margin,
+        stopping=stopping,
     )
     return (_with_stopping if stopping else _answer)(request, thread_count(threads))
 
