@@ -80,8 +80,10 @@ def _counts(sheet: Sheet, choices: Choices) -> Counts:
     adder = _Adder(roles, identity, found, method_names)
     shown = Labels(identity.entries.problem, problem_names)
     if roles.sums_problems:
-        codes, names = _labels(sheet, identity.strata)
-        counts = adder.summed(shown if by_row else Labels(codes[identity.entries.rows], names))
+        strata = _labels(sheet, identity.strata)
+        if by_row:
+            strata = _row_by_row(sheet, strata, bool(identity.strata))
+        counts = adder.summed(Labels(strata.codes[identity.entries.rows], strata.names))
     else:
         counts = adder.counts(shown, roles.problem)
     _refuse_unshared(counts)
