@@ -157,7 +157,8 @@ def _forest(study: Study) -> "Figure":
 
     level = percent_text(1 - study.procedure.alpha)
     bars = "" if tallies.is_weighted else f", with uncorrected {level} interval"
-    figure.supxlabel(f"Difference in points{bars}", **_TEXT)
+    scope = "\nOn these items only" * bool(study.by_item)
+    figure.supxlabel(f"Difference in points{bars}{scope}", **_TEXT)
     _forest_legend(figure, study)
     return figure
 
@@ -206,6 +207,8 @@ def _forest_legend(figure: "Figure", study: Study) -> None:
         passed + " (corrected)" * (procedure.correction != "none"): _marker(0) | {"marker": "s"},
         "undecided": _marker(1),
     }
+    if procedure.margin and study.has_overall:  # The overall test has no margin.
+        keys["overall: differs significantly"] = _marker(0) | {"marker": "D"}
     for name, dashes, is_drawn in (
         ("overall", "--", study.has_overall),
         ("margin", ":", procedure.margin),

@@ -40,7 +40,7 @@ class MarginVerdict(Verdict):
             worse = "B" if self.alternative == "less" else "A"
             return (
                 f"Not shown at the {level} level that {claim} ({self.test}).\n"
-                f"This does not show that {worse} is worse."
+                f"Whether {worse} is worse is another question, which this test does not answer."
             )
         shown = f"{claim}, at the {level} level ({self.test})."
         if not self.equivalent:

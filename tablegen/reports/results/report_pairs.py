@@ -55,7 +55,9 @@ def pairs(study: Study, style: Style) -> Part:
 
     legend: list[Text] = []
     if study.procedure.margin:
-        legend.append(f"Bold marks where A is shown to be {words.margin_claim(study, ' than B')}.")
+        claim = words.margin_claim(study, " than B")
+        foot = f"; in an {OVERALL} row, a significant difference" * study.has_overall
+        legend.append(f"Bold marks where A is shown to be {claim}{foot}.")
     elif found.significant.any() or (study.has_overall and study.overall.significant.any()):
         legend.append("Bold marks a significant difference.")
     if counts.matched and not found.tallies.is_sampled:
