@@ -104,6 +104,20 @@ class Study:
         )
         return judged(found.tallies, both, procedure).significant
 
+    @property
+    def significant_at_worst(self) -> Flags:
+        """The verdicts, had each method failed the matched runs that only the baseline has."""
+        found, counts = self.comparisons, self.counts
+        tallies = found.tallies
+        if tallies.wins is None:
+            return found.significant
+        baseline = tallies.problem, tallies.second
+        cells = tallies.cells.copy()
+        cells[:, 1] += counts.successes[baseline] - tallies.outcome[2]
+        cells[:, 2] = counts.runs[baseline]
+        tested = by_procedure(self.procedure, cells, self.threads)
+        return judged(tallies, tested, self.procedure).significant
+
     @cached_property
     def intervals(self) -> list[Interval]:
         """For each comparison's difference. A weighted one has no limits."""

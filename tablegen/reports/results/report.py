@@ -8,6 +8,8 @@ from typing import Literal, get_args
 
 from tablegen.basics.errors import InputError, choose, option
 from tablegen.basics.inputs import Number
+from tablegen.basics.labels import visible
+from tablegen.basics.phrasing import listing
 from tablegen.basics.sides import Alternative
 from tablegen.basics.work import thread_count
 from tablegen.paired.paired_rule import PairedRuleName
@@ -19,7 +21,7 @@ from tablegen.reading.stops import offers_calls
 from tablegen.reports.corrections import Correction
 from tablegen.reports.procedure import Family, Procedure, Renaming, arranged
 from tablegen.reports.results.report_cells import CellKind, Layout, Style
-from tablegen.reports.results.report_messages import unmatched_text
+from tablegen.reports.results.report_messages import skipped, unmatched_text
 from tablegen.reports.results.report_result import Report
 from tablegen.reports.results.report_words import too_few_runs
 from tablegen.reports.study import Study
@@ -205,6 +207,8 @@ def report(
     result = Report(study, style, slug, _is_gate(fail_if, procedure))
     if not study.is_single:
         _check_tests(study, rule)
+        if fail_if and not procedure.margin:
+            _check_gate(study)
         _warn(study, style)
     return result
 
@@ -223,6 +227,19 @@ def _is_gate(fail_if: str | None, procedure: Procedure) -> bool:
             f"worse, as {asked} asks. Leave it out."
         )
     return True
+
+
+def _check_gate(study: Study) -> None:
+    """No loss can show where nothing is tested, so a job must not pass there in silence."""
+    asked, methods = option("fail_if", "worse"), study.counts.methods
+    tested = {study.baseline, *study.tallies.first.tolist()}
+    if untested := [name for i, name in enumerate(methods) if i not in tested]:
+        raise InputError(
+            f"{asked} cannot judge {listing(untested)}, for want of runs to compare with the "
+            "baseline's. Add them, or leave the method out."
+        )
+    if lines := skipped(study):
+        _log.warning(visible(f"Not checked by {asked}: {listing(lines)}."))
 
 
 def _check_tests(study: Study, rule: str | None) -> None:

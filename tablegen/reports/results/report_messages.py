@@ -73,26 +73,41 @@ def runs_advice(study: Study) -> list[str]:
 
 def failures(study: Study, style: Style) -> list[str]:
     """Each significant loss to the baseline or, with a margin, each doubt about one."""
-    if study.procedure.margin and study.baseline is not None:
-        found, ran = study.comparisons, study.counts.runs > 0
+    if study.procedure.margin:
+        found = study.comparisons
+        doubts = [_pair_text(study, found, i) for i in np.flatnonzero(~found.significant).tolist()]
+        doubts += [
+            f"{_pair_text(study, found, i)}, if the runs that it lacks are failures"
+            for i in np.flatnonzero(found.significant & ~study.significant_at_worst).tolist()
+        ]
         unshown = f"Not shown to be {margin_claim(study)}: "
-        doubts = np.flatnonzero(~found.significant).tolist()
-        lines = [unshown + _pair_text(study, found, i) for i in doubts]
-        # A problem that the baseline ran and a method did not must not pass for want of a test.
-        missing = ran[:, [study.baseline]] & (np.arange(ran.shape[1]) != study.baseline)
-        missing[found.tallies.problem, found.tallies.first] = False
-        for problem, method in np.argwhere(missing).tolist():
-            where = f" on {name}" if (name := study.counts.problems[problem]) else ""
-            lines.append(f"{unshown}{study.counts.methods[method]} has no runs to compare{where}")
-        return lines
-    families = [] if style.layout == "overall" else [study.comparisons]
-    if style.layout == "overall" or study.has_overall:
-        families.append(study.overall)
-    return [
+        return [unshown + text for text in doubts + skipped(study)]
+    families = [study.comparisons, study.overall] if study.has_overall else [study.comparisons]
+    lines = [
         f"Significantly worse{' overall' * bool(found.tallies.parts)}: "
         + _pair_text(study, found, i)
         for found in families
         for i in np.flatnonzero(found.significant & (found.tallies.lead < 0)).tolist()
+    ]
+    if style.layout == "overall":
+        found, lead = study.record.in_general, study.record.mean_lead
+        lines += [
+            f"Significantly worse on problems like these: {_pair_text(study, found, i)}"
+            for i in np.flatnonzero(found.significant & (lead < 0)).tolist()
+        ]
+    return lines
+
+
+def skipped(study: Study) -> list[str]:
+    """Each problem that the baseline ran, with each method that has no test against it there."""
+    counts, tallies = study.by_problem, study.tallies
+    is_baseline = np.arange(len(counts.methods)) == study.baseline
+    missing = (counts.runs[:, is_baseline] > 0) & ~is_baseline
+    missing[tallies.problem, tallies.first] = False
+    places = [f" on {name}" * bool(name) for name in counts.problems]
+    return [
+        f"{counts.methods[method]} has no runs to compare{places[problem]}"
+        for problem, method in np.argwhere(missing).tolist()
     ]
 
 
