@@ -251,3 +251,8 @@ def test_the_committed_table_equals_a_fresh_one():
 def test_the_tables_fit_the_page(pdflatex):
     pdflatex(tablegen.difference_table("2,15", 13).to_latex())
     pdflatex(tablegen.critical_values("calibrated", "10,30", "10,30", margin=0.2).to_latex())
+
+
+def test_a_sentence_explains_an_interval_that_goes_against_its_verdict():
+    assert "unlike this verdict" in tablegen.compare(9, 10, 4, 10, scale="odds-ratio").sentence
+    assert tablegen.compare(9, 10, 4, 10).sentence.endswith("p = 0.0228).")

@@ -52,9 +52,10 @@ def sentence(one: "Comparison", with_interval: bool = True) -> str:
     else:
         rates = {"rate_a": rate_text(one.a, one.n_a), "rate_b": rate_text(one.b, one.n_b)}
         seen = SEEN.format(a=one.a, n_a=one.n_a, b=one.b, n_b=one.n_b, **rates)
-    if with_interval and one.intervals:
-        seen += interval_words.interval_clause(one)
-    return verdict_of(one).sentence(seen, one.value_text)
+    if not (with_interval and one.intervals):
+        return verdict_of(one).sentence(seen, one.value_text)
+    said = verdict_of(one).sentence(seen + interval_words.interval_clause(one), one.value_text)
+    return f"{said} {interval_words.disagreement(one)}".rstrip()
 
 
 def whole_text(one: "Comparison") -> str:
