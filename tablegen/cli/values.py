@@ -36,9 +36,13 @@ def values(
       tablegen values taillard -o max-s.csv
       tablegen values calibrated --na 10 --nb 10 --alternative two-sided
     """
+    only = "Values come as CSV only. For print, use tablegen table."
     if (format or "csv").lower() != "csv":
-        raise InputError("Values come as CSV only. For print, use tablegen table.")
-    check_ending(path, "csv")
+        raise InputError(only)
+    try:
+        check_ending(path, "csv")
+    except InputError as error:
+        raise InputError(f"{error} {only}") from None
     result = tablegen.values(rule, na, nb, alternative, threads)
     with opened(path) as stream:
         stream.writelines(result.chunks("csv"))
