@@ -35,9 +35,10 @@ def follow_edge(
     `run` gives the most steps to take and the least chance to carry on with.
     """
     n_a, one = len(b_max) - 1, 0 * chance + 1  # in the precision of `chance`
+    total = h[a + b - 1]
     for _ in range(run[0]):
         k, inside = a + b, b <= b_max[a]
-        h[k] = h[k - 1] + chance * (a if inside else -b) / k
+        h[k] = total = total + chance * (a if inside else -b) / k
         left, drawn = (n_b - b, b + 1) if inside else (n_a - a, a + 1)
         a, b = (a, b + 1) if inside else (a + 1, b)
         if left == 0 or chance < run[1]:

@@ -178,3 +178,12 @@ def test_a_level_at_the_pvalue_of_a_large_outcome(name, outcome):
         assert (tablegen.critical_values(name, n_a, n_b, alpha).b_max(n_a, n_b)[a] >= b) == (
             shift > 0
         )
+
+
+@pytest.mark.parametrize(("n_a", "alpha"), [(3, 0.05), (25, 0.3), (40, 1e-12)])
+def test_a_long_run_of_sizes_gives_the_regions_of_single_ones(n_a, alpha):
+    """`calibrated` carries its sums from one n_b to the next, but not across a gap."""
+    run = tablegen.critical_values("calibrated", n_a, range(40, 400), alpha=alpha)
+    apart = tablegen.critical_values("calibrated", n_a, range(40, 400, 2), alpha=alpha)
+    for n_b in range(40, 400, 2):
+        assert list(run.b_max(n_a, n_b)) == list(apart.b_max(n_a, n_b))

@@ -15,7 +15,7 @@ from tablegen.numerics.supremum import (
     screen,
     span_pieces,
 )
-from tablegen.two_rates.kernels.sliding import KEPT_FIELDS
+from tablegen.two_rates.kernels.sliding import KEPT_FIELDS, carry_over
 from tablegen.two_rates.kernels.staircase import fill, trace
 from tablegen.two_rates.kernels.statistics import FISHER, MAX_S, MINUS_Z, WHOLE, bounds, margin
 
@@ -162,10 +162,9 @@ def level_rows(
         suspects = pieces[: span_pieces(len(trial) - 1 + n_b, _rates(len(trial) - 1, n_b, both))]
         fill(suspects, SUSPECT)
         fill(small, -1)
-        for a in range(len(kept)):
-            kept[a, 0] = 0.0
         fill(large, n_b)
-        low, high, threshold, step = -inf, 1.0, min(guess + unit, -1e-3), unit
+        carry_over(kind, kept, int(sizes_b[max(i - 1, 0)]), n_b)
+        low, high, threshold, step = -inf, 1.0, min(guess + unit, -1e-3), unit / 2
         fewest, most = 0, _outcomes(large, n_b)
         while most - fewest > 1 and high - low > 1e-7 * max(1.0, -high):
             if trace(kind, n_b, threshold, small, large, trial, kept):
@@ -186,8 +185,9 @@ def level_rows(
                 low, fewest = threshold, count
                 threshold = min(low + slope * miss + step, (low + high) / 2)
             else:
+                # The peak of a size falls in jumps, so the whole way back is mostly too far.
                 high, most = threshold, count
-                threshold = max(high - slope * miss - step, (low + high) / 2)
+                threshold = max(high - 0.6 * slope * miss - step, (low + high) / 2)
             step *= 2
             if kind == MINUS_Z and most - fewest < 9 and _one_z_between(small, large, n_b):
                 most = fewest + 1

@@ -59,7 +59,8 @@ def _move(block: np.ndarray, i: int, n_a: int, n_b: int, threshold: float) -> bo
         return False
     rise, fall, closing = block[RISE + i], block[FALL + i], block[CLOSING + i]
     step = 2 * (rise - fall) / ((rise + fall) * closing)
-    eta = block[ETA + i] + step if abs(step) < 2 else pooled_logit(a, n_a, b, n_b)
+    # The peak drifts on as n_b grows, so a p a little past it serves for longer.
+    eta = block[ETA + i] + 1.25 * step if abs(step) < 2 else pooled_logit(a, n_a, b, n_b)
 
     below, above = threshold - margin(threshold), threshold + margin(threshold)
     value, room, eta, rise, fall, _ = climb(a, n_a, b, n_b, eta, below, above)

@@ -70,6 +70,18 @@ def resume(kept: np.ndarray, a: int, threshold: float) -> Cursor:
 
 
 @inner
+def carry_over(kind: int, kept: np.ndarray, from_n_b: int, n_b: int) -> None:
+    """Move the cursors of max S on to the next n_b, each at its own p. Forget any others."""
+    for a in range(len(kept)):
+        if kind == MAX_S and n_b == from_n_b + 1 and kept[a, 0]:
+            b, odds, term = kept[a, 1], kept[a, 2], kept[a, 7] / (1 + kept[a, 2])
+            y = kept[a, 6] - odds * term
+            kept[a, 6], kept[a, 7], kept[a, 8] = y, term * n_b / (n_b - b), kept[a, 8] + abs(y)
+        else:
+            kept[a, 0] = 0.0
+
+
+@inner
 def anchor(
     kind: int, a: int, n_a: int, b: int, n_b: int, below: float, above: float, hint: float
 ) -> tuple[float, float, float, Cursor]:
