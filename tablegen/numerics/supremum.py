@@ -131,8 +131,9 @@ def screen(
     levels = level * (1 - CLOSE), level * (1 + CLOSE)
     if highest > len(h) * levels[1]:
         return highest / len(h)  # One term reaches this, and the others' bounds would be too loose.
-    # Looking on past a value that is over pays only while there are many pieces to clear.
-    narrowed = not (suspects[0] and suspects[pieces - 1])
+    # Looking on past a value that is over pays while there are many pieces to clear, and in large
+    # samples, where the highest value aims the next try.
+    narrowed = len(h) < 1000 and not (suspects[0] and suspects[pieces - 1])
     for i in range(pieces - 1, -1, -1):
         if suspects[i] and not (narrowed and best > levels[1]):
             if i + 1 < pieces and suspects[i + 1]:

@@ -164,7 +164,7 @@ def level_rows(
         fill(small, -1)
         fill(large, n_b)
         carry_over(kind, kept, int(sizes_b[max(i - 1, 0)]), n_b)
-        low, high, threshold, step = -inf, 1.0, min(guess + unit, -1e-3), unit / 2
+        low, high, threshold, step = -inf, 1.0, min(guess + unit, -1e-3), unit
         fewest, most = 0, _outcomes(large, n_b)
         while most - fewest > 1 and high - low > 1e-7 * max(1.0, -high):
             if trace(kind, n_b, threshold, small, large, trial, kept):
@@ -185,9 +185,8 @@ def level_rows(
                 low, fewest = threshold, count
                 threshold = min(low + slope * miss + step, (low + high) / 2)
             else:
-                # The peak of a size falls in jumps, so the whole way back is mostly too far.
                 high, most = threshold, count
-                threshold = max(high - 0.6 * slope * miss - step, (low + high) / 2)
+                threshold = max(high - slope * miss - step, (low + high) / 2)
             step *= 2
             if kind == MINUS_Z and most - fewest < 9 and _one_z_between(small, large, n_b):
                 most = fewest + 1
