@@ -116,7 +116,7 @@ def _entries(
             raise InputError(f"{sheet.name} has no results. {sheet.seen()} Check the options.")
         found = Outcomes(*np.array([found, *more])[column, :, rows].T)
         codes = {role: column if role == roles.heads else own[rows] for role, own in codes.items()}
-    is_wide, successes = roles.heads == "method", found.successes.astype(np.intp)
+    is_wide, successes = roles.heads == "method", found.successes
     return Entries(sheet, rows, codes["method"], codes["problem"], is_wide, successes), found
 
 

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from tablegen.basics.arrays import Flags
 from tablegen.basics.errors import InputError
@@ -37,12 +38,14 @@ def sizes_of(key: Rows) -> Rows:
 
 
 def is_unique(key: Rows) -> bool:
-    seen = np.zeros(key.max() + 1, np.bool_)
+    if (bound := key.max() + 1) < len(key):
+        return False
+    seen = np.zeros(bound, np.bool_)
     seen[key] = True
     return np.count_nonzero(seen) == len(key)
 
 
-def varies(codes: Rows, within: Rows) -> Flags:
+def varies(codes: NDArray[np.integer], within: Rows) -> Flags:
     """The entries that differ from one chosen entry of their group."""
     chosen = np.zeros(within.max() + 1, np.intp)
     chosen[within] = codes
@@ -51,7 +54,8 @@ def varies(codes: Rows, within: Rows) -> Flags:
 
 def is_mostly_shared(sizes: Rows) -> bool:
     """Whether most of some method's values (columns) are another's too."""
-    met = sizes > 0
+    if (met := sizes > 0).all():
+        return len(met) > 1 and met.size > 0
     shared = met & (np.count_nonzero(met, axis=0) > 1)
     return bool(np.any(2 * np.count_nonzero(shared, axis=1) > np.count_nonzero(met, axis=1)))
 
@@ -65,7 +69,7 @@ class Entries:
     method: Rows
     problem: Rows
     is_wide: bool = False  # each row has all the methods, so they share every column
-    results: Rows | None = None  # the successes
+    results: NDArray[np.int32] | None = None  # the successes
 
     @cached_property
     def cell(self) -> Rows:

@@ -269,18 +269,38 @@ def _encoded(values: pa.ChunkedArray) -> tuple[Rows, pa.Array]:
         coded = values.combine_chunks()
         codes, used = pd.factorize(coded.indices.cast(pa.int32()).fill_null(-1).to_numpy())
         return codes, coded.dictionary.take(pa.array(used, mask=used < 0))
-    if values.type == "string" and len(values[:_MOST_CLEANED].unique()) == _MOST_CLEANED:
-        with suppress(pa.ArrowInvalid):  # Seeds are told apart far faster as integers.
-            numbers = values.cast(pa.int64()).to_numpy()
-            if not values.null_count and pc.sum(pc.starts_with(values, "0")).as_py() == np.sum(
-                numbers == 0
-            ):
+    is_text = values.type in ("string", "large_string")
+    is_long_text = is_text and len(values) >= _MOST_CLEANED and not values.null_count
+    if is_long_text and (found := _encoded_without_hashing(values)):
+        return found
+    parts = values.dictionary_encode(null_encoding="encode").chunks
+    codes = np.concatenate([part.indices.to_numpy() for part in parts], dtype=np.intp)
+    return codes, parts[-1].dictionary
+
+
+def _encoded_without_hashing(texts: pa.ChunkedArray) -> tuple[Rows, pa.Array] | None:
+    """Quicker ways for the usual columns: labels as a loop writes them, outcomes and seeds."""
+    head = texts[:_MOST_CLEANED]
+    if np.mean(_changes(head)) < 0.1:
+        is_new = _changes(texts)
+        codes, used = _encoded(texts.filter(pa.array(is_new)))
+        return codes.repeat(np.diff(np.flatnonzero(is_new), append=len(texts))), used
+    if pc.min_max(pc.binary_length(texts)).as_py() == {"min": 1, "max": 1}:
+        letters = np.frombuffer(pa.concat_arrays(texts.chunks).buffers()[2], np.uint8, len(texts))
+        codes, used = _encoded(pa.chunked_array([letters]))
+        return codes, pa.array(map(chr, used.to_pylist()), texts.type)
+    if texts.type == "string" and len(head.unique()) == _MOST_CLEANED:
+        with suppress(pa.ArrowInvalid):
+            numbers = texts.cast(pa.int64()).to_numpy()
+            if pc.sum(pc.starts_with(texts, "0")).as_py() == np.sum(numbers == 0):
                 codes, used = pd.factorize(numbers)
                 return codes, pa.array(used)
-    parts = values.dictionary_encode(null_encoding="encode").chunks
-    return np.concatenate([p.indices.to_numpy() for p in parts], dtype=np.intp), parts[
-        -1
-    ].dictionary
+    return None
+
+
+def _changes(texts: pa.ChunkedArray) -> Flags:
+    """The cells that differ from the one above, and the first."""
+    return np.append(True, pc.not_equal(texts[1:], texts[:-1]).to_numpy())
 
 
 def _labels(codes: Rows, values: pa.Array) -> Labels:

@@ -74,7 +74,11 @@ def _plain_columns(block: str, dialect: _Dialect) -> list[pa.Array] | None:
             pyarrow.csv.ReadOptions(
                 use_threads=False, column_names=names, block_size=len(data) + 1
             ),
-            pyarrow.csv.ParseOptions(delimiter=dialect.delimiter, ignore_empty_lines=False),
+            pyarrow.csv.ParseOptions(
+                delimiter=dialect.delimiter,
+                quote_char='"' if '"' in block else False,  # Parsing is quicker without.
+                ignore_empty_lines=False,
+            ),
             pyarrow.csv.ConvertOptions(
                 column_types=dict.fromkeys(names, pa.string()), check_utf8=False
             ),
