@@ -7,7 +7,7 @@ sum of independent coins, which bounds what is left out by the variance alone.
 """
 
 from fractions import Fraction
-from math import asin, comb, cos, exp, expm1, inf, log, nan, pi, sin, sqrt
+from math import asin, ceil, comb, cos, exp, expm1, inf, log, nan, pi, sin, sqrt
 from statistics import NormalDist
 
 import numpy as np
@@ -101,34 +101,51 @@ def _reach(strata: Integers) -> tuple[int, int]:
 
 
 @inner
-def _terms(strata: Integers, i: int, odds: float, weights: Floats) -> tuple[int, int, int]:
+def _mode(a: float, not_a: float, b: float, not_b: float, odds: float) -> int:
+    """The likeliest count less the one seen: the least x whose next term is no greater.
+
+    That is odds (not_a − x)(b − x) ≤ (a + x + 1)(not_b + x + 1), solved without cancellation.
+    """
+    rise, fall = odds * not_a * b, (a + 1) * (not_b + 1)
+    left, right = odds * (not_a + b), a + not_b + 2
+    squares = (odds * (not_a - b)) ** 2 + (a - not_b) ** 2
+    discriminant = squares + 2 * left * right + 4 * (rise + odds * fall)
+    root = 2 * (rise - fall) / (left + right + sqrt(discriminant))
+    return ceil(min(max(root, -min(a, not_b)), min(not_a, b)))
+
+
+@inner
+def _terms(
+    strata: Integers, i: int, odds: float, weights: Floats
+) -> tuple[int, int, int, float, float, float]:
     """Put one stratum's terms in `weights`, with 1 for its mode at the middle.
 
-    Gives the mode less the count seen, and the first and last places that were filled.
+    Gives the mode less the count seen, the first and last places that were filled, and the sums
+    of the terms times the powers 0, 1 and 2 of their distance from the mode.
     """
     a, b = float(strata[i, 0]), float(strata[i, 2])
     not_a, not_b = float(strata[i, 1]) - a, float(strata[i, 3]) - b
-    mode, high = -int(min(a, not_b)), int(min(not_a, b))
-    while mode < high:
-        trial = (mode + high) >> 1
-        if odds * (not_a - trial) * (b - trial) > (a + trial + 1) * (not_b + trial + 1):
-            mode = trial + 1
-        else:
-            high = trial
+    mode = _mode(a, not_a, b, not_b, odds)
     a, not_a, b, not_b = a + mode, not_a - mode, b - mode, not_b + mode
     first = last = len(weights) // 2
-    weights[first] = term = 1.0
-    step = 0.0
-    while term > _SLIGHT and step < min(not_a, b):
-        term *= odds * (not_a - step) * (b - step) / ((a + step + 1) * (not_b + step + 1))
+    weights[first] = term = total = 1.0
+    step = moment = square = 0.0
+    for _ in range(int(min(not_a, b))):
         step, last = step + 1, last + 1
+        term *= odds * (not_a + 1 - step) * (b + 1 - step) / ((a + step) * (not_b + step))
         weights[last] = term
+        total, moment, square = total + term, moment + term * step, square + term * step * step
+        if term <= _SLIGHT:
+            break
     term, step = 1.0, 0.0
-    while term > _SLIGHT and step < min(a, not_b):
-        term *= (a - step) * (not_b - step) / (odds * (not_a + step + 1) * (b + step + 1))
+    for _ in range(int(min(a, not_b))):
         step, first = step + 1, first - 1
+        term *= (a + 1 - step) * (not_b + 1 - step) / (odds * (not_a + step) * (b + step))
         weights[first] = term
-    return mode, first, last
+        total, moment, square = total + term, moment - term * step, square + term * step * step
+        if term <= _SLIGHT:
+            break
+    return mode, first, last, total, moment, square
 
 
 @inner
@@ -136,13 +153,7 @@ def _moments(strata: Integers, theta: float, weights: Floats) -> tuple[float, fl
     """The mean of the total less the one seen, and its variance, at the log odds `theta`."""
     odds, mean, variance = exp(theta), 0.0, 0.0
     for i in range(len(strata)):
-        mode, first, last = _terms(strata, i, odds, weights)
-        total = moment = square = 0.0
-        for x in range(first, last + 1):
-            away = x - len(weights) // 2
-            total += weights[x]
-            moment += weights[x] * away
-            square += weights[x] * away * away
+        mode, _, _, total, moment, square = _terms(strata, i, odds, weights)
         mean += mode + moment / total
         variance += square / total - (moment / total) ** 2
     return mean, variance
@@ -204,10 +215,7 @@ def _log_upper_tail(strata: Integers, theta: float, weights: Floats, waves: Floa
     log_scale, shift = _characteristic(strata, tilt, period, count, weights, waves)
     if theta != 0:
         for i in range(len(strata)):
-            mode, first, last = _terms(strata, i, exp(theta), weights)
-            total = 0.0
-            for x in range(first, last + 1):
-                total += weights[x]
+            mode, _, _, total, _, _ = _terms(strata, i, exp(theta), weights)
             log_scale -= _log_mass(strata, i, mode, theta, total)
 
     # Each frequency's share of the totals from that seen upwards is a geometric series.
@@ -250,7 +258,7 @@ def _characteristic(
         cosines[0, j], sines[0, j] = cos(2 * pi * (j + 1) / period), sin(2 * pi * (j + 1) / period)
     odds, middle, known, log_scale, shift = exp(tilt), len(weights) // 2, 1, 0.0, 0
     for i in range(len(strata)):
-        mode, first, last = _terms(strata, i, odds, weights)
+        mode, first, last, total, _, _ = _terms(strata, i, odds, weights)
         reach = (max(middle - first, last - middle) + 3) // 4 * 4
         for place in range(middle - reach, first):
             weights[place] = 0.0
@@ -260,7 +268,7 @@ def _characteristic(
             for j in range(lanes):
                 cosines[k, j] = cosines[k - 1, j] * cosines[0, j] - sines[k - 1, j] * sines[0, j]
                 sines[k, j] = sines[k - 1, j] * cosines[0, j] + cosines[k - 1, j] * sines[0, j]
-        known, total = max(known, reach), 1.0
+        known = max(known, reach)
         for j in range(lanes):
             x[j], y[j] = 1.0, 0.0
         # Terms as far above the mode as below it share their cosine and sine. Four go at a time.
@@ -268,9 +276,12 @@ def _characteristic(
             up, down = middle + k + 1, middle - k - 1
             a, b, c, d = weights[up], weights[up + 1], weights[up + 2], weights[up + 3]
             e, f, g, h = weights[down], weights[down - 1], weights[down - 2], weights[down - 3]
-            total += (a + e) + (b + f) + ((c + g) + (d + h))
-            _add_rows(x, cosines, k, lanes, a + e, b + f, c + g, d + h)
-            _add_rows(y, sines, k, lanes, a - e, b - f, c - g, d - h)
+            for j in range(lanes):
+                near = (a + e) * cosines[k, j] + (b + f) * cosines[k + 1, j]
+                x[j] += near + (c + g) * cosines[k + 2, j] + (d + h) * cosines[k + 3, j]
+            for j in range(lanes):
+                near = (a - e) * sines[k, j] + (b - f) * sines[k + 1, j]
+                y[j] += near + (c - g) * sines[k + 2, j] + (d - h) * sines[k + 3, j]
         share = 1 / total
         for j in range(lanes):
             u, v = real[j] * share, imaginary[j] * share
@@ -278,11 +289,3 @@ def _characteristic(
         log_scale += _log_mass(strata, i, mode, tilt, total)
         shift += mode
     return log_scale, shift
-
-
-@inner
-def _add_rows(
-    sums: Floats, table: Floats, k: int, lanes: int, a: float, b: float, c: float, d: float
-) -> None:
-    for j in range(lanes):
-        sums[j] += a * table[k, j] + b * table[k + 1, j] + c * table[k + 2, j] + d * table[k + 3, j]
