@@ -13,7 +13,7 @@ from unittest.mock import patch
 from benchmarks.baseline import sweep
 from tablegen.numerics import jit
 
-# Functions are timed compiled, as in any long session. Commands choose for themselves.
+# Functions are timed compiled, as in any long-running program. Commands choose for themselves.
 jit.mode = "always"
 
 
