@@ -88,6 +88,18 @@ def tail_from_term(k: float, n: float, odds: float, log_term: float) -> tuple[fl
 
 
 @inner
+def next_in_series(
+    j: int, k: float, n: float, up: float, down: float, before: float, term: float
+) -> float:
+    """The coefficient of t^(j + 1) in (1 + up t)^k (1 − down t)^(n − k), from the last two.
+
+    That is how P(X = k) changes as p moves by t h, with `up` = h / p and `down` = h / q.
+    """
+    lean, bend = k * up - (n - k) * down - j * (up - down), (j - 1 - n) * (up * down)
+    return (lean * term + bend * before) * (1 / (j + 1))
+
+
+@inner
 def log_upper_tail(k: float, n: float, p: float, q: float) -> tuple[float, float]:
     """log P(X ≥ k), and P(X = k) / P(X ≥ k), for whole k and n and 0 < p < 1."""
     return tail_from_term(float(k), float(n), p / q, log_pmf(float(k), float(n), p, q))

@@ -9,8 +9,9 @@ from math import exp, inf, log, sqrt
 
 import numpy as np
 
-from tablegen.numerics.binomial import log_pmf
+from tablegen.numerics.binomial import log_pmf, next_in_series
 from tablegen.numerics.jit import inner, kernel
+from tablegen.numerics.supremum import rate_at
 
 TERMS = 16
 PIECES_PER_ROOT = 4.5  # of N
@@ -32,25 +33,16 @@ def piece_count(n: int) -> int:
 
 
 @inner
-def piece_edge(i: int, pieces: int) -> float:
-    """Where piece i begins. The spacing is even in standard deviations, as in `search`."""
-    u = i / pieces
-    return u * u * (3 - 2 * u)
-
-
-@inner
 def _expand(k: int, n: int, i: int, pieces: int, series: np.ndarray) -> float:
     """Taylor's series of Binomial(k; n, p), with piece i as −1 ≤ t ≤ 1. Return a bound on it."""
-    p = (piece_edge(i, pieces) + piece_edge(i + 1, pieces)) / 2
-    q = (piece_edge(pieces - i, pieces) + piece_edge(pieces - i - 1, pieces)) / 2
-    radius = min(p, q) - piece_edge(min(i, pieces - i - 1), pieces)
-    # The term is a multiple of (1 + up t)^k (1 − down t)^(n − k), whose equation gives this.
+    p = (rate_at(i / pieces) + rate_at((i + 1) / pieces)) / 2
+    q = (rate_at((pieces - i) / pieces) + rate_at((pieces - i - 1) / pieces)) / 2
+    radius = min(p, q) - rate_at(min(i, pieces - i - 1) / pieces)
     up, down = radius / p, radius / q
     before, term, bound = 0.0, exp(log_pmf(float(k), float(n), p, q)), 0.0
     for j in range(TERMS):
         series[j], bound = term, bound + abs(term)
-        lean, bend = (k - j) * up - (n - k - j) * down, (j - 1 - n) * up * down
-        before, term = term, (lean * term + bend * before) * (1 / (j + 1))
+        before, term = term, next_in_series(j, float(k), float(n), up, down, before, term)
     return bound
 
 
@@ -115,7 +107,7 @@ def empty_curve(n: int, symmetric: bool) -> Curve:
     terms, term_bounds = np.empty((n + 1, band * TERMS)), np.empty((n + 1, band))
     own = 0
     for k in range(n + 1):
-        while own < pieces - 1 and piece_edge(own + 1, pieces) < k / n:
+        while own < pieces - 1 and rate_at((own + 1) / pieces) < k / n:
             own += 1
         starts[k] = min(max(own - REACH, 0), used - band)
         for i in range(band):

@@ -9,9 +9,9 @@ from tablegen.basics.errors import InputError
 from tablegen.basics.inputs import describe_sizes
 from tablegen.two_rates import size
 from tablegen.two_rates.kernels.storage import read_rows
-from tablegen.two_rates.pairs import Pairs
+from tablegen.two_rates.pairs import Job, Pairs
 from tablegen.two_rates.power import ahead_chances, power
-from tablegen.two_rates.rule import Rows, Rule
+from tablegen.two_rates.rule import Holes, Rule
 
 _MOST_PRINTED = 20_000  # entries
 
@@ -42,13 +42,13 @@ class Regions:
         short = max(n_a[-1], n_b[-1]) < 2**15
         self._store = np.empty(self.pairs.ends[-1], np.int16 if short else np.int32)
         self._known_sizes: dict[tuple[int, int], float] = {}
-        self._also: dict[tuple[int, int], list[tuple[int, int]]] = {}
+        self._also: Holes = {}
 
-    def put(self, n_a: int, sizes_b: np.ndarray, rows: Rows) -> None:
-        """Store the regions of one job of `pairs`."""
-        start = self.pairs.start(n_a, sizes_b[0])
-        self._store[start : start + rows.b_max.size] = rows.b_max.ravel()
-        for n_b, cells in rows.also.items():
+    def solve(self, job: Job) -> None:
+        """Find and store the regions of one job of `pairs`."""
+        side = self.rule.side(self.alternative, self.alpha)
+        holes = self.rule.fill(job.first, job.second, self._store[job.place], *side)
+        for (n_a, n_b), cells in holes.items():
             self._also[n_b, n_a] = sorted((n_b - b, n_a - a) for a, b in cells)
             self._also[n_a, n_b] = sorted(cells)
 

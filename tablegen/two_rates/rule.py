@@ -22,6 +22,9 @@ RuleName = Literal[
 _KEPT_RUNS = 1000
 _LOG_QUARTER = log(0.25)
 
+# For a pair of sizes, the outcomes (a, b) that are rejected past a hole.
+Holes = dict[tuple[int, int], list[tuple[int, int]]]
+
 
 @dataclass
 class Rows:
@@ -43,7 +46,7 @@ class Rule(SignificanceTest):
     name: RuleName
     summary: str = ""  # for the list in `tablegen table --help`
     batch: int = 200_000  # table entries that take a few hundredths of a second
-    steps_through_n_b: bool = False  # `rows` is quickest on long runs of n_b, and takes n_a > n_b
+    steps_through_n_b: bool = False  # `fill` is quickest on long runs of n_b, and takes n_a > n_b
 
     @abstractmethod
     def rows(self, n_a: int, sizes_b: np.ndarray, both: bool, alpha: Fraction) -> Rows:
@@ -56,6 +59,21 @@ class Rule(SignificanceTest):
     @abstractmethod
     def settle(self, outcome: Outcome, both: bool, alpha: Fraction) -> bool:
         """Whether an outcome with A ahead is rejected, however close its value is to α."""
+
+    def fill(
+        self, n_a: np.ndarray, n_b: np.ndarray, store: np.ndarray, both: bool, alpha: Fraction
+    ) -> Holes:
+        """Write the staircases of pairs of sizes, in rising order, one after another."""
+        holes: Holes = {}
+        start = begin = 0
+        while start < len(n_a):
+            size = int(n_a[start])
+            stop = int(n_a.searchsorted(size, "right"))
+            rows = self.rows(size, n_b[start:stop], both, alpha)
+            store[begin : begin + rows.b_max.size] = rows.b_max.ravel()
+            holes.update(((size, other), cells) for other, cells in rows.also.items())
+            start, begin = stop, begin + rows.b_max.size
+        return holes
 
     def has_holes(self, alternative: str) -> bool:
         """Whether a region can fail to be a staircase."""

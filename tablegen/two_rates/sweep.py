@@ -3,7 +3,6 @@
 from fractions import Fraction
 
 from tablegen.basics.work import in_threads
-from tablegen.two_rates.pairs import Job
 from tablegen.two_rates.regions import Regions
 from tablegen.two_rates.rule import Rule
 
@@ -23,14 +22,9 @@ def sweep(
 ) -> Regions:
     """The regions for sorted sizes. With `equal`, both lists are the same."""
     regions = Regions(rule, alternative, alpha, n_a, n_b, equal)
-    both, level = rule.side(alternative, alpha)
-
-    def solve(job: Job) -> None:
-        regions.put(*job, rule.rows(*job, both, level))
-
     if entry_count(n_a, n_b, equal) < rule.batch:
         threads = 1
-    for _ in in_threads(solve, regions.pairs, threads, f"Sweeping {rule.name}"):
+    for _ in in_threads(regions.solve, regions.pairs, threads, f"Sweeping {rule.name}"):
         pass
     return regions
 

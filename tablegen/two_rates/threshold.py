@@ -31,15 +31,10 @@ class ThresholdRule(Rule):
     def precise_value(self, outcome: Outcome, both: bool) -> many_digits.Real:
         return precise.statistic(self.kind, outcome)
 
-    def trace(
-        self, sizes_b: np.ndarray, threshold: float, rows: np.ndarray, doubts: np.ndarray
-    ) -> None:
-        threshold_rows(self.kind, sizes_b, threshold, rows, doubts)
-
     def rows(self, n_a: int, sizes_b: np.ndarray, both: bool, alpha: Fraction) -> Rows:
         rows, doubts = np.empty((len(sizes_b), n_a + 1), np.int32), np.empty(len(sizes_b), bool)
         threshold = self.threshold(alpha)
-        self.trace(sizes_b, threshold, rows, doubts)
+        threshold_rows(self.kind, sizes_b, threshold, rows, doubts)
         for i in doubts.nonzero()[0]:
             n_b = int(sizes_b[i])
             most = last_behind_row(n_a, n_b)

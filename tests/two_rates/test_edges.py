@@ -6,8 +6,14 @@ from math import log
 
 import numpy as np
 import pytest
+from scipy.special import expit, logit
+from scipy.stats import binom
 
 import tablegen
+from tablegen.two_rates.kernels import lanes
+from tablegen.two_rates.kernels.max_s import decay, headroom
+from tablegen.two_rates.kernels.sliding import anchor
+from tablegen.two_rates.kernels.statistics import MAX_S
 from tablegen.two_rates.outcomes import as_cells, last_behind_row, statistic_bounds
 from tablegen.two_rates.rules import RULES
 
@@ -54,3 +60,42 @@ def test_any_grid_stores_the_same_staircases(n_a, n_b):
     for pair in product(n_a, n_b):
         alone = tablegen.critical_values("taillard", *pair)
         assert table.b_max(*pair).tolist() == alone.b_max(*pair).tolist()
+
+
+def tails(eta, a, n_a, b, n_b):
+    """log S, and the slopes of the logarithms of its two tails, from scipy."""
+    p, q = expit(eta), expit(-eta)
+    x, y = binom.sf(a - 1, n_a, p), binom.cdf(b, n_b, p)
+    return log(x * y), a * q * binom.pmf(a, n_a, p) / x, (n_b - b) * p * binom.pmf(b, n_b, p) / y
+
+
+def test_headroom_brackets_max_s_from_any_rate():
+    rng, told = np.random.default_rng(19), 0
+    for _ in range(2000):
+        n_a, n_b = (int(n) for n in np.exp(rng.uniform(0, 8, 2)))
+        rate, lead = rng.uniform(), rng.uniform(-1, 4) * (1 / n_a + 1 / n_b) ** 0.5 / 2
+        a = int(np.clip((rate + lead) * n_a, 1, n_a))
+        b = int(np.clip((rate - lead) * n_b, 0, n_b - 1))
+        pooled = (a + b) / (n_a + n_b)
+        spread = min(((n_a + n_b) * pooled * (1 - pooled)) ** -0.5, 1)
+        eta = logit(pooled) + rng.normal() * spread / 2
+        p, q, (log_s, rise, fall) = expit(eta), expit(-eta), tails(eta, a, n_a, b, n_b)
+        least, most = headroom(rise, fall, decay(rise, a, n_a, p), decay(fall, n_b - b, n_b, q))
+        assert least - 1e-9 <= log(tablegen.max_s(a, n_a, b, n_b)) - log_s <= most + 1e-9
+        told += most < np.inf
+    assert told > 1200
+
+
+@pytest.mark.parametrize("outcome", [(1, 1, 0, 3), (7, 9, 2, 30), (400, 700, 20, 50)])
+def test_a_shifted_lane_holds_the_tails_at_its_new_rate(outcome):
+    _, n_a, b, n_b = outcome
+    block = np.empty(lanes.BLOCK_SIZE)
+    # A threshold this far off ends the climb at its first point, away from the peak.
+    cursor = anchor(MAX_S, *outcome, -40.0, 2 / n_a**0.5)[2]
+    for i in range(4):
+        lanes.adopt(block, i, b, cursor, n_a, n_b)
+    for _ in range(25):
+        lanes.shift(block, 4, n_a, n_b)
+    log_s, rise, fall = tails(logit(block[lanes.P]), *outcome)
+    assert log(block[lanes.S]) - 40 == pytest.approx(log_s, abs=1e-10)
+    assert [block[lanes.RISE], block[lanes.FALL], fall] == pytest.approx([rise] * 3, rel=1e-9)

@@ -1,5 +1,6 @@
 from fractions import Fraction
 from itertools import product
+from math import exp
 
 import mpmath
 import numpy as np
@@ -9,8 +10,6 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import tablegen
-from tablegen.two_rates.kernels.staircase import threshold_rows
-from tablegen.two_rates.kernels.statistics import MAX_S
 from tablegen.two_rates.rules import RULES
 
 CASES = [(n, s) for n, r in RULES.items() for s in ("greater", "two-sided") if s in r.alternatives]
@@ -85,14 +84,13 @@ def test_threads_and_sub_ranges_change_nothing(name):
 
 
 @settings(max_examples=40)
-@given(st.integers(1, 400), st.integers(0, 3000), st.floats(-230, -1.4), st.integers(1, 60))
+@given(st.integers(1, 400), st.integers(1, 3000), st.floats(-230, -1.4), st.integers(1, 60))
 def test_the_lanes_equal_the_plain_search(n_a, start, log_alpha, step):
-    sizes_b = n_a + start + step * np.arange(1500 // (step + 10))
-    found, plain = np.empty((2, len(sizes_b), n_a + 1), np.int32)
-    doubts = np.empty((2, len(sizes_b)), bool)
-    RULES["taillard"].trace(sizes_b, log_alpha, found, doubts[0])
-    threshold_rows(MAX_S, sizes_b, log_alpha, plain, doubts[1])
-    np.testing.assert_array_equal(found, plain)
+    rule, alpha = RULES["taillard"], Fraction(exp(log_alpha))
+    sizes_b = start + step * np.arange(1500 // (step + 10))
+    found = np.empty(len(sizes_b) * (n_a + 1), np.int16)
+    rule.fill(np.full_like(sizes_b, n_a), sizes_b, found, False, alpha)
+    np.testing.assert_array_equal(found, rule.rows(n_a, sizes_b, False, alpha).b_max.ravel())
 
 
 def test_equality_with_the_level():

@@ -45,7 +45,7 @@ def test_arrays_that_mix_crowded_and_lone_sizes(side):
 def test_the_bounds_behind_the_running_supremum(n):
     """Taylor's remainder on each piece, and Chernoff's bound beyond a term's band."""
     m, pieces = running.TERMS, running.piece_count(n)
-    edges = np.array([running.piece_edge(i, pieces) for i in range(pieces + 1)])
+    edges = np.array([running.rate_at(i / pieces) for i in range(pieces + 1)])
     for left, right in pairwise(edges):
         radius, least_pq = (right - left) / 2, min(left * (1 - left), right * (1 - right))
         by_differences = (2 * n * radius) ** m / factorial(m)

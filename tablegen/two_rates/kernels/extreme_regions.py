@@ -39,7 +39,7 @@ def _trace_as_extreme(
         if n_a == n_b and a == b + 1 and kind in (MAX_S, FISHER):
             # Every lead of one has max S = 1/4 and Fisher's p = 1/2.
             b_max[column] = max(b_max[column], column - 1)
-    return value, trace(kind, n_b, value, b_max, most, b_max, None)
+    return value, trace(kind, n_b, value, True, b_max, most, b_max, None)
 
 
 @kernel
@@ -167,7 +167,7 @@ def level_rows(
         low, high, threshold, step = -inf, 1.0, min(guess + unit, -1e-3), unit
         fewest, most = 0, _outcomes(large, n_b)
         while most - fewest > 1 and high - low > 1e-7 * max(1.0, -high):
-            if trace(kind, n_b, threshold, small, large, trial, kept):
+            if trace(kind, n_b, threshold, True, small, large, trial, kept):
                 # Any threshold will do, so move off this one.
                 threshold += 4 * margin(threshold) + 1e-12
                 continue

@@ -1,115 +1,108 @@
-"""The tuned sweep of max S < α: `threshold_rows` for MAX_S, some thirty times sooner.
+"""Cursors of max S for many values of a, side by side in vector registers.
 
-As n_b grows by one, b_max grows by 0 or 1, so each entry is one decision about the candidate
-b = b_max + 1. Each a is a lane that keeps its own p. At a fixed p, S follows from one n_b to the
-next in a few products, and the lanes run side by side in vector registers. S ≥ α proves "no", and
-`headroom` proves "yes". A lane that can prove neither moves its p by `climb`.
+Each a is a lane, with its own candidate b and its own p. Every loop over lanes is short and free of
+calls and branches, so that it compiles to vector code and the processor can overlap its divisions.
 """
 
-from math import exp, nan
+from math import nan
 
 import numpy as np
 
-from tablegen.numerics.jit import inner, kernel
-from tablegen.two_rates.kernels.max_s import climb, closing_rate, headroom, pooled_logit
-from tablegen.two_rates.kernels.sliding import MOST_WEAR, NO, OPEN, YES, verdict
-from tablegen.two_rates.kernels.staircase import trace_ahead
-from tablegen.two_rates.kernels.statistics import MAX_S, margin
+from tablegen.numerics.binomial import next_in_series
+from tablegen.numerics.jit import inner
+from tablegen.two_rates.kernels.max_s import decay, headroom, newton_step
+from tablegen.two_rates.kernels.sliding import MOST_WEAR, NO, OPEN, YES, Cursor, rates, verdict
 
-# A block holds these fields for WIDTH lanes. Fixed offsets let the compiler see that they do
-# not overlap. TERM is P(X ≥ a) P(Y = b), and WEAR is the sum of S since the last `climb`.
+# A block holds its fields for WIDTH lanes each. Fixed offsets show the compiler that they do not
+# overlap. S is in units of α, or NaN in a lane with no p, and TERM is P(X ≥ a) P(Y = b).
 WIDTH = 128
-A, B, P, Q, ETA, RISE, FALL, CLOSING, S, TERM, WEAR, VERDICT = range(0, 12 * WIDTH, WIDTH)
-
-# Stepping over this many unwanted sizes costs about as much as a fresh start.
-LONGEST_GAP = 48
+B, P, Q, S, TERM, WEAR, X_WEAR, VERDICT = range(0, 8 * WIDTH, WIDTH)
+RISE, FALL, DECAY_A, DECAY_B, LEAST, MOST, UP, DOWN = range(8 * WIDTH, 16 * WIDTH, WIDTH)
+# These hold A's side and then B's.
+COUNT, GROWTH, AREA, BLOCK_SIZE = range(16 * WIDTH, 24 * WIDTH, 2 * WIDTH)
 
 
 @inner
-def _step(block: np.ndarray, lanes: int, n_a: float, n_b: float, alpha: float) -> None:
-    """Move each lane on to `n_b` by its last verdict, and decide its new candidate.
+def whole_vectors(lanes: int) -> int:
+    """Spare lanes, which have no p, are quicker than a remainder."""
+    return (lanes + 3) & ~3
 
-    Short loops let the processor overlap their divisions, which one long loop does not.
-    """
-    for i in range(lanes):
+
+@inner
+def adopt(block: np.ndarray, i: int, b: int, cursor: Cursor, n_a: int, n_b: int) -> None:
+    """Give lane i the candidate b, and the cursor there if there is one."""
+    a, _, odds, x, y = cursor
+    block[B + i], block[VERDICT + i], block[COUNT + i] = b, NO, a - 1
+    block[P + i], block[Q + i] = odds / (1 + odds), 1 / (1 + odds)
+    block[S + i], block[TERM + i] = x.value * y.value if a else nan, x.value * y.term
+    block[WEAR + i], block[X_WEAR + i] = x.value * y.wear, x.wear / x.value
+    found = rates(cursor, n_a, n_b)
+    block[RISE + i], block[FALL + i], block[DECAY_A + i], block[DECAY_B + i] = found
+
+
+@inner
+def step(block: np.ndarray, lanes: int, n_b: float) -> int:
+    """Move each lane on to `n_b` by its last verdict, and decide again. Count those left open."""
+    whole = whole_vectors(lanes)
+    for i in range(whole):
         b, p, q, term = block[B + i], block[P + i], block[Q + i], block[TERM + i]
         grew = block[VERDICT + i] == YES
         part = term / (b + 1 if grew else n_b - b)
         s = block[S + i] + p * (part * (n_b - 1 - b) if grew else -term)
         block[B + i], block[S + i], block[WEAR + i] = b + 1 if grew else b, s, block[WEAR + i] + s
         block[TERM + i] = part * n_b * (p if grew else q)
-    for i in range(lanes):
-        b, p = block[B + i], block[P + i]
-        block[FALL + i] = fall = (n_b - b) * p * block[TERM + i] / block[S + i]
-        block[CLOSING + i] = closing_rate(block[RISE + i], fall, block[A + i] - b, n_a - n_b, p)
-    for i in range(lanes):
-        rise, fall, pq = block[RISE + i], block[FALL + i], block[P + i] * block[Q + i]
-        block[VERDICT + i] = headroom(rise, fall, block[CLOSING + i], pq, n_a, n_b)
-    for i in range(lanes):
-        s, room = block[S + i], block[VERDICT + i]
-        block[VERDICT + i] = verdict(s, room, block[WEAR + i] < MOST_WEAR * s, alpha)
+    _find_falls(block, whole, n_b)
+    for i in range(whole):
+        room = headroom(block[RISE + i], block[FALL + i], block[DECAY_A + i], block[DECAY_B + i])
+        block[LEAST + i], block[MOST + i] = room
+    left_open = lanes - whole
+    for i in range(whole):
+        s, room = block[S + i], (block[LEAST + i], block[MOST + i])
+        block[VERDICT + i] = found = verdict(s, room, block[WEAR + i] < MOST_WEAR * s)
+        left_open += found == OPEN
+    return left_open
 
 
 @inner
-def _move(block: np.ndarray, i: int, n_a: int, n_b: int, threshold: float) -> bool:
-    """Decide an open lane at a better p, and leave it there. Return whether in doubt."""
-    a, b = int(block[A + i]), int(block[B + i])
-    if b == n_b:
-        block[S + i], block[VERDICT + i] = nan, NO
-        return False
-    rise, fall, closing = block[RISE + i], block[FALL + i], block[CLOSING + i]
-    step = 2 * (rise - fall) / ((rise + fall) * closing)
-    # The peak drifts on as n_b grows, so a p a little past it serves for longer.
-    eta = block[ETA + i] + 1.25 * step if abs(step) < 2 else pooled_logit(a, n_a, b, n_b)
+def shift(block: np.ndarray, lanes: int, n_a: float, n_b: float) -> None:
+    """Move each lane's p towards its peak, by no more than a short series can follow.
 
-    below, above = threshold - margin(threshold), threshold + margin(threshold)
-    value, room, eta, rise, fall, _ = climb(a, n_a, b, n_b, eta, below, above)
-    odds, s = exp(eta), exp(value)
-    p = odds / (1 + odds)
-    block[P + i], block[Q + i], block[ETA + i], block[RISE + i] = p, 1 / (1 + odds), eta, rise
-    block[S + i], block[WEAR + i], block[TERM + i] = s, s, s * fall / ((n_b - b) * p)
-    block[VERDICT + i] = YES if value + room < below else NO
-    return not (value + room < below or value > above)
-
-
-@inner
-def _advance(blocks: np.ndarray, n_b: int, threshold: float, alpha: float, row: np.ndarray) -> bool:
-    """Find the staircase for `n_b` from that for `n_b` − 1. Return whether in doubt."""
-    n_a, doubt = len(row) - 1, False
-    for index in range(len(blocks)):
-        block, lanes = blocks[index], min(WIDTH, n_a - index * WIDTH)
-        # Whole vectors are quicker than a remainder; the spare lanes are never read.
-        _step(block, (lanes + 3) & ~3, float(n_a), float(n_b), alpha)
-        for i in range(lanes):
-            if block[VERDICT + i] == OPEN:
-                doubt |= _move(block, i, n_a, n_b, threshold)
-        entries = row[1 + index * WIDTH :]
-        for i in range(lanes):
-            entries[i] = np.int32(block[B + i] + block[VERDICT + i] - 1)
-    row[0] = -1
-    return doubt
-
-
-@kernel
-def max_s_rows(sizes_b: np.ndarray, threshold: float, rows: np.ndarray, doubts: np.ndarray) -> None:
-    """One staircase of log max S < `threshold` for each n_b, in rising order, with α ≤ 1/4.
-
-    max S is at least 1/4 unless A is ahead, so the direction needs no test.
+    A tail's slope in p is a binomial term, so it changes by the area under that term's series.
     """
-    n_a, alpha = rows.shape[1] - 1, exp(threshold)
-    blocks = np.empty(((n_a + WIDTH - 1) // WIDTH, VERDICT + WIDTH))
-    spare = np.empty(n_a + 1, np.int32)
-    for i in range(len(sizes_b)):
-        n_b, row = sizes_b[i], rows[i]
-        afresh = i == 0 or doubts[i - 1] or n_b - sizes_b[i - 1] > LONGEST_GAP
-        if not afresh:
-            for size in range(sizes_b[i - 1] + 1, n_b + 1):
-                afresh |= _advance(blocks, size, threshold, alpha, row)
-            doubts[i] = False
-        if afresh:
-            doubts[i] = trace_ahead(MAX_S, n_b, threshold, spare, row)
-            for lane in range((n_a + 3) & ~3):
-                block, a = blocks[lane // WIDTH], min(lane + 1, n_a)
-                for field in range(lane % WIDTH, VERDICT + WIDTH, WIDTH):
-                    block[field] = nan
-                block[A + lane % WIDTH], block[B + lane % WIDTH] = a, row[a] + 1
+    whole = whole_vectors(lanes)
+    for i in range(whole):
+        rise, fall = block[RISE + i], block[FALL + i]
+        closing = block[DECAY_A + i] + block[DECAY_B + i]
+        most = 0.38 / (max(rise, fall) + closing + 1)
+        move = min(max(newton_step(rise, fall, closing), -most), most)
+        block[UP + i], block[DOWN + i] = block[Q + i] * move, block[P + i] * move
+        block[COUNT + WIDTH + i] = block[B + i]
+    for side in (0, WIDTH):
+        n = (n_b if side else n_a) - 1
+        for i in range(whole):
+            k, up, down = block[COUNT + side + i], block[UP + i], block[DOWN + i]
+            before, term, growth, area = 0.0, 1.0, 1.0, 1.0
+            for j in range(12):
+                before, term = term, next_in_series(j, k, n, up, down, before, term)
+                growth, area = growth + term, area + term * (1 / (j + 2))
+            block[GROWTH + side + i] = growth
+            block[AREA + side + i] = area if abs(before) + abs(term) < 1e-12 else nan
+    for i in range(whole):
+        up, down, rise, term = block[UP + i], block[DOWN + i], block[RISE + i], block[TERM + i]
+        x = 1 + rise * (up + down) * block[AREA + i]
+        s = x * (block[S + i] - term * (n_b - block[B + i]) * down * block[AREA + WIDTH + i])
+        block[P + i], block[Q + i] = block[P + i] * (1 + up), block[Q + i] * (1 - down)
+        block[TERM + i] = x * term * block[GROWTH + WIDTH + i] * (1 - down)
+        block[RISE + i] = rise = rise * block[GROWTH + i] * (1 + up) * (1 - down) / x
+        block[DECAY_A + i] = decay(rise, block[COUNT + i] + 1, n_a, block[P + i])
+        block[WEAR + i], block[X_WEAR + i] = x * block[WEAR + i] + s, block[X_WEAR + i] / x + 1
+        block[S + i] = s if block[X_WEAR + i] < MOST_WEAR else nan
+    _find_falls(block, whole, n_b)
+
+
+@inner
+def _find_falls(block: np.ndarray, whole: int, n_b: float) -> None:
+    for i in range(whole):
+        failures = n_b - block[B + i]
+        block[FALL + i] = fall = failures * block[P + i] * block[TERM + i] / block[S + i]
+        block[DECAY_B + i] = decay(fall, failures, n_b, block[Q + i])

@@ -20,20 +20,28 @@ def pooled_logit(a: int, n_a: int, b: int, n_b: int) -> float:
 
 
 @inner
-def closing_rate(rise: float, fall: float, a_less_b: float, extra_runs: float, p: float) -> float:
-    """−d/dη log(rise / fall), with `extra_runs` = n_a − n_b. It is always positive."""
-    return rise + fall + 1 - a_less_b + extra_runs * p
+def decay(rate: float, count: float, n: float, p: float) -> float:
+    """How fast log `rise` falls, given a, n_a and p; or log `fall` grows, given B's failures and q.
+
+    It is the mean excess of the tail over its count, plus p.
+    """
+    return rate - count + (n + 1) * p
 
 
 @inner
-def headroom(rise: float, fall: float, closing: float, pq: float, n_a: float, n_b: float) -> float:
-    """An upper bound on log max S − log S(p); infinite when p is far from the peak."""
-    slope, slower = abs(rise - fall), min(rise, fall)
-    reciprocal = 1 / (slower * closing)
-    reach = slope * reciprocal
-    runs = n_b if rise > fall else n_a
-    bend = (runs + 1) * pq * (1 + 3.5 * reach) * reach * slower * reciprocal
-    return slope * reach * (0.5 + bend) if (reach <= 0.5) & (bend <= 0.5) else inf
+def headroom(rise: float, fall: float, decay_a: float, decay_b: float) -> tuple[float, float]:
+    """The least and the most that log max S − log S(p) can be; 0 and ∞ far from the peak."""
+    slope = abs(rise - fall)
+    reach = slope / (rise * decay_a + fall * decay_b)
+    bend, gain = reach * max(decay_a, decay_b, 1.0), slope * reach
+    near = (reach >= 0) & (bend <= 0.5)
+    return gain * (0.5 - 0.2 * bend) if near else 0.0, gain * (0.5 + 0.34 * bend) if near else inf
+
+
+@inner
+def newton_step(rise: float, fall: float, closing: float) -> float:
+    """The move in η to where log(rise / fall) is 0. It shrinks at `closing`, the two decays."""
+    return 2 * (rise - fall) / ((rise + fall) * closing)
 
 
 @inner
@@ -62,13 +70,13 @@ def climb(
         tail_a, share_a = tail_from_term(successes, float(n_a), odds, term_a)
         tail_b, share_b = tail_from_term(failures, float(n_b), 1 / odds, term_b)
         value, rise, fall = tail_a + tail_b, successes * q * share_a, failures * p * share_b
-        closing = closing_rate(rise, fall, float(a - b), float(n_a - n_b), p)
-        room = -value
+        decay_a, decay_b = decay(rise, successes, n_a, p), decay(fall, failures, n_b, q)
+        room, closing = -value, decay_a + decay_b
         if min(rise, fall) * closing > 0:
-            room = min(headroom(rise, fall, closing, p * q, float(n_a), float(n_b)), room)
+            room = min(headroom(rise, fall, decay_a, decay_b)[1], room)
 
         if 1e-290 < rise < 2 * fall < 4 * rise:
-            step = 2 * (rise - fall) / ((rise + fall) * closing)
+            step = newton_step(rise, fall, closing)
         else:
             log_ratio = log1p((a - failures) / failures) - eta + term_a - tail_a - term_b + tail_b
             step = min(max(log_ratio / closing, -3.0), 3.0)

@@ -11,8 +11,8 @@ import numpy as np
 
 from tablegen.numerics.hypergeometric import log_point, log_tail
 from tablegen.numerics.jit import inner
-from tablegen.two_rates.kernels.max_s import closing_rate, headroom, near_peak
-from tablegen.two_rates.kernels.statistics import FISHER, FISHER_MIDP, MAX_S
+from tablegen.two_rates.kernels.max_s import decay, headroom, near_peak
+from tablegen.two_rates.kernels.statistics import FISHER, FISHER_MIDP, MAX_S, closed_form, margin
 
 SLIDING = (MAX_S, FISHER, FISHER_MIDP)
 
@@ -41,11 +41,13 @@ class Cursor(NamedTuple):
 
 
 @inner
-def verdict(value: float, room: float, sound: bool, threshold: float) -> float:
-    """Place a statistic that lies between `value` and `value` exp(`room`)."""
-    result = NO if sound & (value > threshold * (1 + SAFETY)) else OPEN
-    # exp(room) ≤ 1 / (1 − room)
-    return YES if sound & (value < threshold * (1 - SAFETY - room)) else result
+def verdict(value: float, room: tuple[float, float], sound: bool) -> float:
+    """Place a statistic whose logarithm is above that of `value` by between the two of `room`."""
+    least, most = room
+    # 1 + x + x²/2 ≤ exp(x) ≤ (2 + x) / (2 − x)
+    over = value * (1 + least * (1 + least / 2)) > 1 + SAFETY
+    under = value * (2 + most) < (1 - SAFETY) * (2 - most)
+    return YES if sound & under else NO if sound & over else OPEN
 
 
 @inner
@@ -83,23 +85,27 @@ def carry_over(kind: int, kept: np.ndarray, from_n_b: int, n_b: int) -> None:
 
 @inner
 def anchor(
-    kind: int, a: int, n_a: int, b: int, n_b: int, below: float, above: float, hint: float
-) -> tuple[float, float, float, Cursor]:
-    """`bounds` for a statistic that slides, and a cursor at that outcome if one can serve."""
+    kind: int, a: int, n_a: int, b: int, n_b: int, threshold: float, hint: float
+) -> tuple[float, float, Cursor]:
+    """A verdict from whole sums, the next hint, and a cursor at that outcome if one can serve."""
+    below, above = threshold - margin(threshold), threshold + margin(threshold)
     low, high, odds, share_a, share_b = 0.0, 0.0, 1.0, 0.0, 0.0
-    if kind != MAX_S:
+    if kind not in SLIDING:
+        low = high = closed_form(kind, a, n_a, b, n_b)
+    elif kind != MAX_S:
         low = high = log_tail(a, n_a, b, n_b, 1.0 if kind == FISHER else 0.5)
         share_a = exp(log_point(a, n_a, b, n_b) - low)
     elif a > 0 and b < n_b:
         low, high, hint, eta, rise, fall = near_peak(a, n_a, b, n_b, below, above, hint)
         odds = exp(eta)
         share_a, share_b = rise * (1 + odds) / a, fall * (1 + odds) / ((n_b - b) * odds)
-    if share_a < 1e-100 or abs(low - below) > 100:
-        return low, high, hint, no_cursor()
-    x = exp(low - (below + above) / 2)
+    found = YES if high < below else NO if low > above else OPEN
+    if share_a < 1e-100 or low < below - 100:
+        return found, hint, no_cursor()
+    x = exp(low - threshold)
     term = x * share_a
     x += term / 2 if kind == FISHER_MIDP else 0.0
-    return low, high, hint, Cursor(a, b, odds, Tail(x, term, x), Tail(1.0, share_b, 1.0))
+    return found, hint, Cursor(a, b, odds, Tail(x, term, x), Tail(1.0, share_b, 1.0))
 
 
 @inner
@@ -133,16 +139,44 @@ def slide(kind: int, cursor: Cursor, to_a: int, n_a: int, to_b: int, n_b: int) -
 
 
 @inner
-def cursor_verdict(kind: int, cursor: Cursor, n_a: int, n_b: int) -> float:
-    """The verdict on a cursor's outcome, as far as the cursor can prove one."""
+def is_sound(cursor: Cursor) -> bool:
+    """Whether rounding has left a cursor good enough to decide with."""
+    x, y = cursor.x, cursor.y
+    return x.wear < MOST_WEAR * x.value and y.wear < MOST_WEAR * y.value
+
+
+@inner
+def rates(cursor: Cursor, n_a: int, n_b: int) -> tuple[float, float, float, float]:
+    """For max S: the rise and fall at a cursor, and their decays."""
     a, b, odds, x, y = cursor
-    value, room = x.value * y.value - (x.term / 2 if kind == FISHER_MIDP else 0.0), 0.0
-    sound = x.wear < MOST_WEAR * x.value and y.wear < MOST_WEAR * y.value
+    q = 1 / (1 + odds)
+    p = odds * q
+    rise, fall = a * q * (x.term / x.value), (n_b - b) * p * (y.term / y.value)
+    return rise, fall, decay(rise, a, n_a, p), decay(fall, n_b - b, n_b, q)
+
+
+@inner
+def _cursor_verdict(kind: int, cursor: Cursor, n_a: int, n_b: int) -> float:
+    """The verdict on a cursor's outcome, as far as the cursor can prove one."""
+    x, y = cursor.x, cursor.y
+    value, room = x.value * y.value - (x.term / 2 if kind == FISHER_MIDP else 0.0), (0.0, 0.0)
+    sound = is_sound(cursor)
     if kind == MAX_S and sound and value < 1:
-        q = 1 / (1 + odds)
-        p, room = odds * q, inf
-        rise, fall = a * q * x.term / x.value, (n_b - b) * p * y.term / y.value
-        if min(rise, fall) > 1e-100:
-            closing = closing_rate(rise, fall, float(a - b), float(n_a - n_b), p)
-            room = headroom(rise, fall, closing, p * q, float(n_a), float(n_b))
-    return verdict(value, room, sound, 1.0)
+        rise, fall, decay_a, decay_b = rates(cursor, n_a, n_b)
+        room = headroom(rise, fall, decay_a, decay_b) if min(rise, fall) > 1e-100 else (0.0, inf)
+    return verdict(value, room, sound)
+
+
+@inner
+def decide(
+    kind: int, cursor: Cursor, a: int, n_a: int, b: int, n_b: int, threshold: float, hint: float
+) -> tuple[float, float, Cursor]:
+    """`anchor`, unless a cursor that is near can give the verdict."""
+    steps = a - cursor.a + abs(b - cursor.b)
+    # A longer slide costs as much as a sum.
+    if cursor.a and (steps <= 8 or 16 * (steps - 8) ** 2 <= n_b):
+        cursor = slide(kind, cursor, a, n_a, b, n_b)
+        found = _cursor_verdict(kind, cursor, n_a, n_b)
+        if found != OPEN:
+            return found, hint, cursor
+    return anchor(kind, a, n_a, b, n_b, threshold, hint)

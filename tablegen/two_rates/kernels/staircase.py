@@ -6,19 +6,7 @@ A kernel never guesses. It leaves out an outcome that floats cannot place, and r
 import numpy as np
 
 from tablegen.numerics.jit import inner, kernel
-from tablegen.two_rates.kernels.sliding import (
-    NO,
-    OPEN,
-    SLIDING,
-    YES,
-    anchor,
-    cursor_verdict,
-    keep,
-    no_cursor,
-    resume,
-    slide,
-)
-from tablegen.two_rates.kernels.statistics import closed_form, margin
+from tablegen.two_rates.kernels.sliding import OPEN, YES, decide, keep, no_cursor, resume
 
 
 @inner
@@ -48,6 +36,7 @@ def trace(
     kind: int,
     n_b: int,
     threshold: float,
+    mirrors: bool,
     least: np.ndarray,
     most: np.ndarray,
     b_max: np.ndarray,
@@ -57,11 +46,10 @@ def trace(
 
     It is known to lie between `least` and `most`, either of which may be `b_max` itself.
     `kept` carries each column's cursor from one threshold to the next, for the same sizes.
+    With `mirrors`, half of the columns stand for all at equal sizes.
     """
     n_a = len(b_max) - 1
-    below, above = threshold - margin(threshold), threshold + margin(threshold)
     doubt, hint, cursor = False, 0.0, no_cursor()
-    farthest = 8 + int(n_b**0.5) // 4  # A longer slide costs as much as a sum.
     previous, stride = -1, 0.0
     for a in range(n_a + 1):
         inside, outside = max(int(least[a]), previous), int(most[a]) + 1
@@ -72,16 +60,7 @@ def trace(
             cursor = resume(kept, a, threshold)
         while outside - inside > 1:
             b = min(max(b, inside + 1), outside - 1)
-            found = OPEN
-            if cursor.a and a - cursor.a + abs(b - cursor.b) <= farthest:
-                cursor = slide(kind, cursor, a, n_a, b, n_b)
-                found = cursor_verdict(kind, cursor, n_a, n_b)
-            if found == OPEN:
-                if kind in SLIDING:
-                    low, high, hint, cursor = anchor(kind, a, n_a, b, n_b, below, above, hint)
-                else:
-                    low = high = closed_form(kind, a, n_a, b, n_b)
-                found = YES if high < below else NO if low > above else OPEN
+            found, hint, cursor = decide(kind, cursor, a, n_a, b, n_b, threshold, hint)
             if found == YES:
                 inside = b
                 b = min(b + jump, (inside + outside) // 2)
@@ -94,7 +73,7 @@ def trace(
             keep(cursor, threshold, kept, a)
         stride = (stride + inside - previous) / 2
         b_max[a] = previous = inside
-        if n_a == n_b and a + inside >= n_a:
+        if mirrors and n_a == n_b and a + inside >= n_a:
             _complete_by_mirror(b_max, a)
             break
     return doubt
@@ -102,12 +81,18 @@ def trace(
 
 @inner
 def trace_ahead(
-    kind: int, n_b: int, threshold: float, spare: np.ndarray, b_max: np.ndarray
+    kind: int,
+    n_b: int,
+    threshold: float,
+    mirrors: bool,
+    spare: np.ndarray,
+    b_max: np.ndarray,
+    kept: np.ndarray | None,
 ) -> bool:
     """`trace` among the outcomes where A is ahead."""
     for a in range(len(b_max)):
         spare[a], b_max[a] = -1, last_behind(a, len(b_max) - 1, n_b)
-    return trace(kind, n_b, threshold, spare, b_max, b_max, None)
+    return trace(kind, n_b, threshold, mirrors, spare, b_max, b_max, kept)
 
 
 @kernel
@@ -117,4 +102,4 @@ def threshold_rows(
     """One staircase for each n_b, of the outcomes ahead whose statistic is under `threshold`."""
     spare = np.empty(rows.shape[1], np.int32)
     for i in range(len(sizes_b)):
-        doubts[i] = trace_ahead(kind, sizes_b[i], threshold, spare, rows[i])
+        doubts[i] = trace_ahead(kind, sizes_b[i], threshold, True, spare, rows[i], None)

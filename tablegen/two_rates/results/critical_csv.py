@@ -10,10 +10,10 @@ from tablegen.basics.inputs import decimal_text
 from tablegen.basics.work import in_threads
 from tablegen.tables.bulk_csv import staircase_csv
 from tablegen.tables.columns import ALPHA, ALTERNATIVE, MARGIN, N_A, N_B, RULE, A, Batch, Column
-from tablegen.two_rates.pairs import Job
 from tablegen.two_rates.regions import Regions
 from tablegen.two_rates.request import Request
 
+_Part = tuple[int, np.ndarray]  # an n_a, and some of its partners
 _ROWS_AT_ONCE = 60_000
 _B_MAX = Column(
     "b_max",
@@ -83,7 +83,7 @@ def critical_batches(regions: Regions, size: bool) -> Iterator[Batch]:
         yield batch
 
 
-def _parts(regions: Regions) -> list[Job]:
+def _parts(regions: Regions) -> list[_Part]:
     parts = []
     for n_a in regions.n_a:
         sizes_b = regions.partners(n_a)
@@ -95,7 +95,7 @@ def _parts(regions: Regions) -> list[Job]:
 def _piece_lines(
     regions: Regions, holes: bool, size: bool, threads: int
 ) -> Iterator[bytes | memoryview]:
-    def read(part: Job) -> tuple[np.ndarray, np.ndarray]:
+    def read(part: _Part) -> tuple[np.ndarray, np.ndarray]:
         rows = regions.staircases(*part)
         return rows, regions.log_sizes(part[1], rows) if size else np.empty(0)
 

@@ -1,22 +1,26 @@
 """max S < α, as Taillard, Wälti and Zuber published it."""
 
-from math import log
+from fractions import Fraction
 
 import numpy as np
 
-from tablegen.two_rates.kernels.lanes import max_s_rows
+from tablegen.two_rates.kernels.max_s_sweep import max_s_staircases
 from tablegen.two_rates.kernels.statistics import MAX_S
+from tablegen.two_rates.rule import Holes
 from tablegen.two_rates.threshold import ThresholdRule
-
-_LOG_QUARTER = log(0.249)
 
 
 class _Taillard(ThresholdRule):
-    def trace(
-        self, sizes_b: np.ndarray, threshold: float, rows: np.ndarray, doubts: np.ndarray
-    ) -> None:
-        trace = max_s_rows if threshold < _LOG_QUARTER else super().trace
-        trace(sizes_b, threshold, rows, doubts)
+    def fill(
+        self, n_a: np.ndarray, n_b: np.ndarray, store: np.ndarray, both: bool, alpha: Fraction
+    ) -> Holes:
+        if float(alpha) > 0.249:
+            return super().fill(n_a, n_b, store, both, alpha)
+        doubts = np.empty(len(n_a), np.int64)
+        max_s_staircases(n_a, n_b, self.threshold(alpha), store, doubts)
+        for i in (doubts >= 0).nonzero()[0]:
+            super().fill(n_a[i : i + 1], n_b[i : i + 1], store[doubts[i] :], both, alpha)
+        return {}
 
 
 TAILLARD = _Taillard(
