@@ -37,9 +37,10 @@ def is_cached(function: Callable[..., Any]) -> bool:
     return bool(disk and disk.is_filled())
 
 
-def _register(name: Callable[..., Any], function: Callable[..., Any], allocates: bool) -> None:
-    options = OPTIONS | {"_nrt": allocates}
-    overload(name, jit_options=options, strict=False)(lambda *_, **__: function)
+def _register(
+    name: Callable[..., Any], function: Callable[..., Any], options: dict[str, bool]
+) -> None:
+    overload(name, jit_options=OPTIONS | options, strict=False)(lambda *_, **__: function)
 
 
 @cache

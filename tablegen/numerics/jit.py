@@ -35,8 +35,8 @@ LINES_BEFORE_COMPILING = 6_000_000  # for each
 MOST_ENTRIES = 100_000
 
 OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
-# What kernels may call: the name that they use, the code behind it, and whether it allocates.
-callees: list[tuple[Callable[..., Any], Callable[..., Any], bool]] = []
+# What kernels may call: the name that they use, the code behind it, and numba's options for it.
+callees: list[tuple[Callable[..., Any], Callable[..., Any], dict[str, bool]]] = []
 
 _kernel_files: set[str] = set()
 _lines_run: Counter[Callable[..., Any]] = Counter()
@@ -46,7 +46,13 @@ _bounded = False
 
 def inner(function: Function) -> Function:
     """Make a function callable from kernels."""
-    _declare(function, function, allocates=False)
+    _declare(function, function, _nrt=False, forceinline=False)
+    return function
+
+
+def inlined(function: Function) -> Function:
+    """`inner`, for a function so busy that the cost of calling it shows."""
+    _declare(function, function, _nrt=False, forceinline=True)
     return function
 
 
@@ -74,7 +80,7 @@ def kernel(function: Function) -> Function:
             compiled = compile_kernel(function)
         return compiled(*arguments)
 
-    _declare(call, function, allocates=True)
+    _declare(call, function, _nrt=True)
     return cast(Function, call)
 
 
@@ -167,6 +173,6 @@ def _arrays(arguments: tuple[Any, ...]) -> Iterator[np.ndarray]:
             yield argument
 
 
-def _declare(name: Callable[..., Any], function: Callable[..., Any], allocates: bool) -> None:
-    callees.append((name, function, allocates))
+def _declare(name: Callable[..., Any], function: Callable[..., Any], **options: bool) -> None:
+    callees.append((name, function, options))
     _kernel_files.add(function.__code__.co_filename)

@@ -81,6 +81,21 @@ def conditional_chances(b_max: np.ndarray, n_b: int, both: bool, h: np.ndarray) 
 
 
 @inner
+def change_chances(
+    old: np.ndarray, new: np.ndarray, both: bool, log_unit: float, h: np.ndarray
+) -> None:
+    """Turn the `conditional_chances` of one staircase into those of another, outcome by outcome."""
+    n, n_a = len(h) - 1, len(new) - 1
+    for a in range(n_a + 1):
+        if old[a] != new[a]:
+            for b in range(int(min(old[a], new[a])) + 1, int(max(old[a], new[a])) + 1):
+                chance = exp(log_point(a, n_a, b, n - n_a) - log_unit)
+                change = chance if new[a] > old[a] else -chance
+                h[a + b] += change
+                h[n - a - b] += change * both
+
+
+@inner
 def log_size(b_max: np.ndarray, n_b: int, both: bool, h: np.ndarray, nodes: np.ndarray) -> float:
     """log of the size. `h` and `nodes` are room to work in."""
     if b_max[0] >= 0:

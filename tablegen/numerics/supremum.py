@@ -14,8 +14,6 @@ TOLERANCE = 1e-11
 CLOSE = 1e-9
 # Each halving gains a factor of 16, so this depth serves any precision in use.
 DEPTH = 100
-# A piece that `screen` must look at, and one that it has just found to be under the level.
-SUSPECT, _CLEAR = 1, 2
 
 
 @inner
@@ -79,7 +77,16 @@ def cubic_peak(left: float, lean: float, right: float, end_lean: float) -> tuple
 
 
 @inner
-def _highest(h: np.ndarray) -> float:
+def cubic_error(n: int, left: float, right: float) -> float:
+    """How far f can be from its cubic between two rates, as a share of the greatest h."""
+    stretch = n * (right - left) * (right - left)
+    least_pq = min(left * (1 - left), right * (1 - right))
+    scale = stretch / least_pq if n * least_pq > 0.6 else n * stretch
+    return (2.45 if n * least_pq > 0.6 else 8) * scale * scale / 384
+
+
+@inner
+def greatest(h: np.ndarray) -> float:
     highest = h[0]
     for k in range(len(h)):
         highest = max(highest, h[k])
@@ -114,46 +121,11 @@ def search(
             best, where = nodes[i, 1], nodes[i, 0]
             if best > levels[1]:
                 return best, where
-    return _refine(h, _highest(h), (best, where), levels, tolerance, nodes, pieces)
+    return refine(h, greatest(h), (best, where), levels, tolerance, nodes, pieces)
 
 
 @inner
-def screen(
-    h: np.ndarray, stop: float, level: float, suspects: np.ndarray, nodes: np.ndarray
-) -> float:
-    """A value that f reaches for u up to `stop`, on the pieces that are `suspects`.
-
-    It places the supremum on them against `level`, to within `CLOSE`. If it is over, the pieces
-    that are clearly under cease to be suspects, since they will be for any smaller h too.
-    """
-    h, suspects, nodes = quick(h), quick(suspects), quick(nodes)
-    pieces, highest, best = len(suspects), _highest(h), 0.0
-    levels = level * (1 - CLOSE), level * (1 + CLOSE)
-    if highest > len(h) * levels[1]:
-        return highest / len(h)  # One term reaches this, and the others' bounds would be too loose.
-    # Looking on past a value that is over pays while there are many pieces to clear, and in large
-    # samples, where the highest value aims the next try.
-    narrowed = len(h) < 1000 and not (suspects[0] and suspects[pieces - 1])
-    for i in range(pieces - 1, -1, -1):
-        if suspects[i] and not (narrowed and best > levels[1]):
-            if i + 1 < pieces and suspects[i + 1]:
-                for field in range(3):
-                    nodes[1, field] = nodes[0, field]
-            else:
-                _set_node(nodes, 1, h, rate_at(stop * (i + 1) / pieces), TOLERANCE)
-            _set_node(nodes, 0, h, rate_at(stop * i / pieces), TOLERANCE)
-            ends = max(nodes[0, 1], nodes[1, 1]), 0.0
-            value = _refine(h, highest, ends, levels, TOLERANCE, nodes, 1)[0]
-            best = max(best, value)
-            suspects[i] = _CLEAR if value * (1 + TOLERANCE) <= levels[0] else SUSPECT
-    for i in range(pieces):
-        if suspects[i] == _CLEAR:
-            suspects[i] = 0 if best > levels[1] else SUSPECT
-    return best
-
-
-@inner
-def _refine(
+def refine(
     h: np.ndarray,
     highest: float,
     found: tuple[float, float],
@@ -167,12 +139,7 @@ def _refine(
     while top > 0 and best <= ceiling and best + best * tolerance < highest:
         left, right = nodes[top - 1, 0], nodes[top, 0]
         width = right - left
-        stretch, least_pq = n * width * width, min(left * (1 - left), right * (1 - right))
-        scale = n * stretch
-        fourth = 8 * scale * scale
-        if n * least_pq > 0.6:
-            fourth = 2.45 * (stretch / least_pq) * (stretch / least_pq)
-        error = highest * fourth / 384
+        error = highest * cubic_error(n, left, right)
         peak, t = cubic_peak(
             nodes[top - 1, 1] / highest,
             nodes[top - 1, 2] * width / highest,

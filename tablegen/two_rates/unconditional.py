@@ -11,6 +11,7 @@ import numpy as np
 
 from tablegen.basics.work import in_threads, interruptible, thread_count
 from tablegen.two_rates.kernels import extreme_regions as kernels
+from tablegen.two_rates.kernels.level_regions import level_rows
 from tablegen.two_rates.outcomes import Outcome, last_behind_row, oriented, statistic_bounds
 from tablegen.two_rates.ranking import all_log_pvalues, exact_order, ranked
 from tablegen.two_rates.rule import Rows, Rule
@@ -114,7 +115,7 @@ class UnconditionalRule(Rule):
         small = np.empty((len(sizes_b), n_a + 1), np.int32)
         large = np.empty_like(small)
         doubts, z = np.empty(len(sizes_b), bool), -_NORMAL.inv_cdf(alpha / (1 + both))
-        work = partial(kernels.level_rows, self.kind, both, sizes_b, alpha, z, small, large, doubts)
+        work = partial(level_rows, self.kind, both, sizes_b, alpha, z, small, large, doubts)
         interruptible(work, long=n_a >= _MANY_RUNS)
         return small, large, doubts
 

@@ -10,29 +10,25 @@ import numpy as np
 
 from tablegen.numerics.binomial import next_in_series
 from tablegen.numerics.jit import inner
+from tablegen.numerics.vectors import whole_vectors
 from tablegen.two_rates.kernels.max_s import decay, headroom, newton_step
-from tablegen.two_rates.kernels.sliding import MOST_WEAR, NO, OPEN, YES, Cursor, rates, verdict
+from tablegen.two_rates.kernels.sliding import MOST_WEAR, Cursor, clearance, rates
 
 # A block holds its fields for WIDTH lanes each. Fixed offsets show the compiler that they do not
 # overlap. S is in units of α, or NaN in a lane with no p, and TERM is P(X ≥ a) P(Y = b).
+# GAP is the clearance of the candidate.
 WIDTH = 128
-B, P, Q, S, TERM, WEAR, X_WEAR, VERDICT = range(0, 8 * WIDTH, WIDTH)
+B, P, Q, S, TERM, WEAR, X_WEAR, GAP = range(0, 8 * WIDTH, WIDTH)
 RISE, FALL, DECAY_A, DECAY_B, LEAST, MOST, UP, DOWN = range(8 * WIDTH, 16 * WIDTH, WIDTH)
 # These hold A's side and then B's.
 COUNT, GROWTH, AREA, BLOCK_SIZE = range(16 * WIDTH, 24 * WIDTH, 2 * WIDTH)
 
 
 @inner
-def whole_vectors(lanes: int) -> int:
-    """Spare lanes, which have no p, are quicker than a remainder."""
-    return (lanes + 3) & ~3
-
-
-@inner
 def adopt(block: np.ndarray, i: int, b: int, cursor: Cursor, n_a: int, n_b: int) -> None:
     """Give lane i the candidate b, and the cursor there if there is one."""
     a, _, odds, x, y = cursor
-    block[B + i], block[VERDICT + i], block[COUNT + i] = b, NO, a - 1
+    block[B + i], block[GAP + i], block[COUNT + i] = b, 1.0, a - 1
     block[P + i], block[Q + i] = odds / (1 + odds), 1 / (1 + odds)
     block[S + i], block[TERM + i] = x.value * y.value if a else nan, x.value * y.term
     block[WEAR + i], block[X_WEAR + i] = x.value * y.wear, x.wear / x.value
@@ -42,11 +38,11 @@ def adopt(block: np.ndarray, i: int, b: int, cursor: Cursor, n_a: int, n_b: int)
 
 @inner
 def step(block: np.ndarray, lanes: int, n_b: float) -> int:
-    """Move each lane on to `n_b` by its last verdict, and decide again. Count those left open."""
+    """Move each lane on to `n_b` by its last GAP, and decide again. Count those left open."""
     whole = whole_vectors(lanes)
     for i in range(whole):
         b, p, q, term = block[B + i], block[P + i], block[Q + i], block[TERM + i]
-        grew = block[VERDICT + i] == YES
+        grew = block[GAP + i] < 0
         part = term / (b + 1 if grew else n_b - b)
         s = block[S + i] + p * (part * (n_b - 1 - b) if grew else -term)
         block[B + i], block[S + i], block[WEAR + i] = b + 1 if grew else b, s, block[WEAR + i] + s
@@ -58,8 +54,8 @@ def step(block: np.ndarray, lanes: int, n_b: float) -> int:
     left_open = lanes - whole
     for i in range(whole):
         s, room = block[S + i], (block[LEAST + i], block[MOST + i])
-        block[VERDICT + i] = found = verdict(s, room, block[WEAR + i] < MOST_WEAR * s)
-        left_open += found == OPEN
+        block[GAP + i] = found = clearance(s, room, block[WEAR + i] < MOST_WEAR * s)
+        left_open += found == 0
     return left_open
 
 
@@ -82,7 +78,7 @@ def shift(block: np.ndarray, lanes: int, n_a: float, n_b: float) -> None:
         for i in range(whole):
             k, up, down = block[COUNT + side + i], block[UP + i], block[DOWN + i]
             before, term, growth, area = 0.0, 1.0, 1.0, 1.0
-            for j in range(12):
+            for j in range(14):
                 before, term = term, next_in_series(j, k, n, up, down, before, term)
                 growth, area = growth + term, area + term * (1 / (j + 2))
             block[GROWTH + side + i] = growth

@@ -7,27 +7,26 @@ b = b_max + 1. Lanes make nearly all of them. The few that they leave open get w
 import numpy as np
 
 from tablegen.numerics.jit import inner, kernel
+from tablegen.numerics.vectors import whole_vectors
 from tablegen.two_rates.kernels.lanes import (
     BLOCK_SIZE,
-    VERDICT,
+    GAP,
     WIDTH,
     B,
     adopt,
     shift,
     step,
-    whole_vectors,
 )
 from tablegen.two_rates.kernels.sliding import (
     KEPT_FIELDS,
-    OPEN,
-    YES,
     anchor,
+    carry_over,
     is_sound,
     no_cursor,
     resume,
     slide,
 )
-from tablegen.two_rates.kernels.staircase import fill, trace_ahead
+from tablegen.two_rates.kernels.staircase import trace_ahead
 from tablegen.two_rates.kernels.statistics import MAX_S
 
 # Stepping over this many unwanted sizes costs about as much as a fresh start.
@@ -35,9 +34,7 @@ LONGEST_GAP = 48
 
 
 @inner
-def _start(
-    blocks: np.ndarray, n_b: int, threshold: float, kept: np.ndarray, row: np.ndarray
-) -> None:
+def _start(blocks: np.ndarray, n_b: int, kept: np.ndarray, row: np.ndarray) -> None:
     """Make lanes of the cursors that traced a staircase."""
     n_a = len(row) - 1
     for first in range(1, n_a + 1, WIDTH):
@@ -46,7 +43,7 @@ def _start(
             a, cursor = min(first + i, n_a), no_cursor()
             b = int(row[a]) + 1
             if i < lanes and kept[a, 0]:
-                cursor = slide(MAX_S, resume(kept, a, threshold), a, n_a, b, n_b)
+                cursor = slide(MAX_S, resume(kept, a, 1.0), a, n_a, b, n_b)
             adopt(block, i, b, cursor if is_sound(cursor) else no_cursor(), n_a, n_b)
         for _ in range(2):
             shift(block, lanes, float(n_a), float(n_b))
@@ -59,16 +56,16 @@ def _advance(blocks: np.ndarray, n_b: int, threshold: float, shifts: bool, row: 
     for first in range(1, n_a + 1, WIDTH):
         block, lanes, i = blocks[first // WIDTH], min(WIDTH, n_a + 1 - first), 0
         for _ in range(step(block, lanes, float(n_b))):
-            while block[VERDICT + i] != OPEN:
+            while block[GAP + i]:
                 i += 1
             b = int(block[B + i])
             found, _, cursor = anchor(MAX_S, first + i, n_a, b, n_b, threshold, 0.0)
             adopt(block, i, b, cursor, n_a, n_b)
-            block[VERDICT + i] = found == YES
-            doubt |= found == OPEN
+            block[GAP + i] = -1.0 if found < 0 else 1.0
+            doubt |= found == 0
         entries = row[first:]
         for i in range(lanes):
-            entries[i] = np.int32(block[B + i] + block[VERDICT + i] - 1)
+            entries[i] = np.int32(block[B + i] - (block[GAP + i] > 0))
         if shifts:
             shift(block, lanes, float(n_a), float(n_b))
     row[0] = -1
@@ -102,9 +99,9 @@ def max_s_staircases(
         goes_on = i + 1 < len(sizes_b) and sizes_a[i + 1] == n_a
         goes_on = goes_on and sizes_b[i + 1] - n_b <= LONGEST_GAP
         if doubt or not running:
-            fill(kept[: n_a + 1, 0], 0)
+            carry_over(MAX_S, kept[: n_a + 1], n_b, n_b)
             doubt, shifted = trace_ahead(MAX_S, n_b, threshold, not goes_on, spare, row, kept), n_b
             if goes_on and not doubt:
-                _start(blocks, n_b, threshold, kept, row)
+                _start(blocks, n_b, kept, row)
         doubts[i], running = place if doubt else -1, goes_on and not doubt
         place += n_a + 1

@@ -2,6 +2,9 @@
 
 A cursor holds a statistic as the product of two tails, x y, in units of the threshold. For max S
 they are the two binomial tails at a fixed p. For Fisher's p, x is the one tail and y is 1.
+
+A clearance is how far a statistic surely is from the threshold: negative under it, positive over
+it, and 0 if that is open.
 """
 
 from math import exp, inf
@@ -10,20 +13,19 @@ from typing import NamedTuple
 import numpy as np
 
 from tablegen.numerics.hypergeometric import log_point, log_tail
-from tablegen.numerics.jit import inner
+from tablegen.numerics.jit import inlined, inner
 from tablegen.two_rates.kernels.max_s import decay, headroom, near_peak
 from tablegen.two_rates.kernels.statistics import FISHER, FISHER_MIDP, MAX_S, closed_form, margin
 
 SLIDING = (MAX_S, FISHER, FISHER_MIDP)
 
-# Whether a statistic is under the threshold.
-NO, YES, OPEN = 0.0, 1.0, 2.0
-
 # A tail's wear is the sum of its values since it was last summed. The recurrences err by under
 # 1e-10 of the wear, so these leave room for that a hundred times over.
 MOST_WEAR = 1e3
 SAFETY = 1e-5
-KEPT_FIELDS = 9
+
+# What is kept of a column: a cursor in its first nine fields, and two outcomes with their bounds.
+INSIDE, INSIDE_FROM, OUTSIDE, OUTSIDE_UP_TO, KEPT_FIELDS = range(9, 14)
 
 
 class Tail(NamedTuple):
@@ -41,13 +43,18 @@ class Cursor(NamedTuple):
 
 
 @inner
-def verdict(value: float, room: tuple[float, float], sound: bool) -> float:
-    """Place a statistic whose logarithm is above that of `value` by between the two of `room`."""
+def _nearest_zero(low: float, high: float) -> float:
+    return high if high < 0 else low if low > 0 else 0.0
+
+
+@inner
+def clearance(value: float, room: tuple[float, float], sound: bool) -> float:
+    """That of a statistic whose logarithm is above that of `value` by between the two of `room`."""
     least, most = room
-    # 1 + x + x²/2 ≤ exp(x) ≤ (2 + x) / (2 − x)
-    over = value * (1 + least * (1 + least / 2)) > 1 + SAFETY
-    under = value * (2 + most) < (1 - SAFETY) * (2 - most)
-    return YES if sound & under else NO if sound & over else OPEN
+    # 1 + x + x²/2 ≤ exp(x) ≤ (2 + x) / (2 − x), and 0.69 x ≤ log(1 + x) ≤ x on [0, 1].
+    low = 0.69 * min(value * (1 + least * (1 + least / 2)) - (1 + SAFETY), 1.0)
+    high = value * (1 + most / 2) - (1 - SAFETY) * (1 - most / 2)
+    return _nearest_zero(low, high) if sound else 0.0
 
 
 @inner
@@ -56,25 +63,25 @@ def no_cursor() -> Cursor:
 
 
 @inner
-def keep(cursor: Cursor, threshold: float, kept: np.ndarray, a: int) -> None:
-    """Put a cursor of column a in row a of `kept`, where a threshold of 0 means none."""
-    kept[a, 0], kept[a, 1], kept[a, 2] = threshold, cursor.b, cursor.odds
+def keep(cursor: Cursor, unit: float, kept: np.ndarray, a: int) -> None:
+    """Put a cursor of column a, and its unit, in row a of `kept`. A unit of 0 means none."""
+    kept[a, 0], kept[a, 1], kept[a, 2] = unit, cursor.b, cursor.odds
     kept[a, 3], kept[a, 4], kept[a, 5] = cursor.x
     kept[a, 6], kept[a, 7], kept[a, 8] = cursor.y
 
 
 @inner
-def resume(kept: np.ndarray, a: int, threshold: float) -> Cursor:
-    """The cursor that was kept for column a, in units of a new threshold."""
-    scale = exp(kept[a, 0] - threshold)
+def resume(kept: np.ndarray, a: int, scale: float) -> Cursor:
+    """The cursor that was kept for column a, given its unit over the new one."""
     x = Tail(kept[a, 3] * scale, kept[a, 4] * scale, kept[a, 5] * scale)
     return Cursor(a, int(kept[a, 1]), kept[a, 2], x, Tail(kept[a, 6], kept[a, 7], kept[a, 8]))
 
 
 @inner
 def carry_over(kind: int, kept: np.ndarray, from_n_b: int, n_b: int) -> None:
-    """Move the cursors of max S on to the next n_b, each at its own p. Forget any others."""
+    """Move the cursors of max S on to the next n_b, each at its own p. Forget all else."""
     for a in range(len(kept)):
+        kept[a, INSIDE_FROM], kept[a, OUTSIDE_UP_TO] = inf, -inf
         if kind == MAX_S and n_b == from_n_b + 1 and kept[a, 0]:
             b, odds, term = kept[a, 1], kept[a, 2], kept[a, 7] / (1 + kept[a, 2])
             y = kept[a, 6] - odds * term
@@ -87,19 +94,17 @@ def carry_over(kind: int, kept: np.ndarray, from_n_b: int, n_b: int) -> None:
 def anchor(
     kind: int, a: int, n_a: int, b: int, n_b: int, threshold: float, hint: float
 ) -> tuple[float, float, Cursor]:
-    """A verdict from whole sums, the next hint, and a cursor at that outcome if one can serve."""
+    """A clearance from whole sums, the next hint, and a cursor at that outcome if one can serve."""
     below, above = threshold - margin(threshold), threshold + margin(threshold)
     low, high, odds, share_a, share_b = 0.0, 0.0, 1.0, 0.0, 0.0
-    if kind not in SLIDING:
-        low = high = closed_form(kind, a, n_a, b, n_b)
-    elif kind != MAX_S:
+    if kind != MAX_S:
         low = high = log_tail(a, n_a, b, n_b, 1.0 if kind == FISHER else 0.5)
         share_a = exp(log_point(a, n_a, b, n_b) - low)
     elif a > 0 and b < n_b:
         low, high, hint, eta, rise, fall = near_peak(a, n_a, b, n_b, below, above, hint)
         odds = exp(eta)
         share_a, share_b = rise * (1 + odds) / a, fall * (1 + odds) / ((n_b - b) * odds)
-    found = YES if high < below else NO if low > above else OPEN
+    found = _nearest_zero(low - above, high - below)
     if share_a < 1e-100 or low < below - 100:
         return found, hint, no_cursor()
     x = exp(low - threshold)
@@ -108,7 +113,7 @@ def anchor(
     return found, hint, Cursor(a, b, odds, Tail(x, term, x), Tail(1.0, share_b, 1.0))
 
 
-@inner
+@inlined
 def slide(kind: int, cursor: Cursor, to_a: int, n_a: int, to_b: int, n_b: int) -> Cursor:
     """Move a cursor, a step at a time. `to_a` is no less than its own a."""
     a, b, odds, (x, x_term, x_wear), (y, y_term, y_wear) = cursor
@@ -155,28 +160,30 @@ def rates(cursor: Cursor, n_a: int, n_b: int) -> tuple[float, float, float, floa
     return rise, fall, decay(rise, a, n_a, p), decay(fall, n_b - b, n_b, q)
 
 
-@inner
-def _cursor_verdict(kind: int, cursor: Cursor, n_a: int, n_b: int) -> float:
-    """The verdict on a cursor's outcome, as far as the cursor can prove one."""
+@inlined
+def _cursor_clearance(kind: int, cursor: Cursor, n_a: int, n_b: int) -> float:
     x, y = cursor.x, cursor.y
     value, room = x.value * y.value - (x.term / 2 if kind == FISHER_MIDP else 0.0), (0.0, 0.0)
     sound = is_sound(cursor)
     if kind == MAX_S and sound and value < 1:
         rise, fall, decay_a, decay_b = rates(cursor, n_a, n_b)
         room = headroom(rise, fall, decay_a, decay_b) if min(rise, fall) > 1e-100 else (0.0, inf)
-    return verdict(value, room, sound)
+    return clearance(value, room, sound)
 
 
-@inner
+@inlined
 def decide(
     kind: int, cursor: Cursor, a: int, n_a: int, b: int, n_b: int, threshold: float, hint: float
 ) -> tuple[float, float, Cursor]:
-    """`anchor`, unless a cursor that is near can give the verdict."""
+    """`anchor`, unless a cursor that is near can tell."""
+    if kind not in SLIDING:
+        gap = closed_form(kind, a, n_a, b, n_b) - threshold
+        return _nearest_zero(gap - margin(threshold), gap + margin(threshold)), hint, cursor
     steps = a - cursor.a + abs(b - cursor.b)
     # A longer slide costs as much as a sum.
     if cursor.a and (steps <= 8 or 16 * (steps - 8) ** 2 <= n_b):
         cursor = slide(kind, cursor, a, n_a, b, n_b)
-        found = _cursor_verdict(kind, cursor, n_a, n_b)
-        if found != OPEN:
+        found = _cursor_clearance(kind, cursor, n_a, n_b)
+        if found:
             return found, hint, cursor
     return anchor(kind, a, n_a, b, n_b, threshold, hint)

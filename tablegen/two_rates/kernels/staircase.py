@@ -3,10 +3,21 @@
 A kernel never guesses. It leaves out an outcome that floats cannot place, and reports the doubt.
 """
 
+from math import exp
+
 import numpy as np
 
 from tablegen.numerics.jit import inner, kernel
-from tablegen.two_rates.kernels.sliding import OPEN, YES, decide, keep, no_cursor, resume
+from tablegen.two_rates.kernels.sliding import (
+    INSIDE,
+    INSIDE_FROM,
+    OUTSIDE,
+    OUTSIDE_UP_TO,
+    decide,
+    keep,
+    no_cursor,
+    resume,
+)
 
 
 @inner
@@ -50,28 +61,40 @@ def trace(
     """
     n_a = len(b_max) - 1
     doubt, hint, cursor = False, 0.0, no_cursor()
-    previous, stride = -1, 0.0
+    unit = exp(max(threshold, -600.0))
+    per_unit = 1 / unit
+    previous, stride = -1, 0
     for a in range(n_a + 1):
         inside, outside = max(int(least[a]), previous), int(most[a]) + 1
-        # Gallop from where the last steps point, then bisect: about two decisions a column.
-        b, jump = previous + int(stride + 0.5), 1
-        is_open = outside - inside > 1
-        if kept is not None and is_open and kept[a, 0] and abs(kept[a, 0] - threshold) < 100:
-            cursor = resume(kept, a, threshold)
-        while outside - inside > 1:
-            b = min(max(b, inside + 1), outside - 1)
-            found, hint, cursor = decide(kind, cursor, a, n_a, b, n_b, threshold, hint)
-            if found == YES:
-                inside = b
-                b = min(b + jump, (inside + outside) // 2)
-            else:
-                doubt |= found == OPEN
-                outside = b
-                b = max(b - jump, (inside + outside) // 2)
-            jump *= 2
-        if kept is not None and is_open and a and cursor.a == a:
-            keep(cursor, threshold, kept, a)
-        stride = (stride + inside - previous) / 2
+        if kept is not None and outside - inside > 1:
+            if threshold >= kept[a, INSIDE_FROM]:
+                inside = max(inside, int(kept[a, INSIDE]))
+            if threshold <= kept[a, OUTSIDE_UP_TO]:
+                outside = min(outside, int(kept[a, OUTSIDE]))
+        if outside - inside > 1:
+            # Gallop from where the last steps point, then bisect: about two decisions a column.
+            b, jump = min(max(previous + ((stride + 8) >> 4), inside + 1), outside - 1), 1
+            if kept is not None and 1e-40 < kept[a, 0] * per_unit < 1e40:
+                own = resume(kept, a, kept[a, 0] * per_unit)
+                cursor = own if abs(b - own.b) < 4 + a - cursor.a + abs(b - cursor.b) else cursor
+            while outside - inside > 1:
+                b = min(max(b, inside + 1), outside - 1)
+                gap, hint, cursor = decide(kind, cursor, a, n_a, b, n_b, threshold, hint)
+                if gap < 0:
+                    if kept is not None:
+                        kept[a, INSIDE], kept[a, INSIDE_FROM] = b, threshold + gap
+                    inside = b
+                    b = min(b + jump, (inside + outside) >> 1)
+                else:
+                    if kept is not None and gap:
+                        kept[a, OUTSIDE], kept[a, OUTSIDE_UP_TO] = b, threshold + gap
+                    doubt |= gap == 0
+                    outside = b
+                    b = max(b - jump, (inside + outside) >> 1)
+                jump *= 2
+            if kept is not None and a and cursor.a == a:
+                keep(cursor, unit, kept, a)
+        stride = (stride >> 1) + 8 * (inside - previous)  # in sixteenths
         b_max[a] = previous = inside
         if mirrors and n_a == n_b and a + inside >= n_a:
             _complete_by_mirror(b_max, a)
