@@ -13,11 +13,12 @@ def staircase_csv(
 ) -> memoryview:
     """`head`, then n_b,a,b_max, then `tail` and the row's size if `log_sizes` is not empty."""
     numbers, sizes = _numbers(max(rows.shape[1], int(sizes_b[-1])).bit_length()), _sizes(log_sizes)
-    starts = _words([f"{head}{n_b}," for n_b in sizes_b.tolist()])
-    ends = _words([f"{tail}{size}\n" for size in sizes or [""] * len(rows)])
-    out = np.empty(rows.size * (starts[1].max() + 16 + ends[1].max()) + 8, np.uint8)
+    starts = [f"{head}{n_b}," for n_b in sizes_b.tolist()]
+    ends = [f"{tail}{size}\n" for size in sizes or [""] * len(rows)]
+    joints = _words([end + start for end, start in zip(ends, starts, strict=True)], 32)
+    out = np.empty((rows.size + 1) * (joints[1].max() + 16) + 32, np.uint8)
     words = np.ndarray(len(out) - 7, np.uint64, out, strides=1)
-    return out[: staircase_lines(starts, rows, ends, numbers, words)].data
+    return out[: staircase_lines(_words(starts, 32), rows, joints, numbers, words)].data
 
 
 def values_csv(cells: np.ndarray, logs: np.ndarray, digits: Sequence[int]) -> memoryview:
@@ -35,12 +36,12 @@ def _sizes(log_sizes: np.ndarray) -> list[str]:
 
 @cache
 def _numbers(bits: int) -> tuple[np.ndarray, np.ndarray]:
-    words, lengths = _words([f"{number}," for number in range(-1, 2**bits)])
+    words, lengths = _words([f"{number}," for number in range(-1, 2**bits)], 8)
     return words.ravel(), lengths
 
 
-def _words(texts: list[str]) -> tuple[np.ndarray, np.ndarray]:
-    """ASCII texts as rows of eight-byte words, and their lengths."""
+def _words(texts: list[str], multiple: int) -> tuple[np.ndarray, np.ndarray]:
+    """ASCII texts as rows of eight-byte words, padded to a `multiple` of bytes, and their lengths."""
     lengths = np.fromiter(map(len, texts), np.int64)
-    padded = np.array(texts, f"S{-(-lengths.max() // 8) * 8}")
+    padded = np.array(texts, f"S{-(-lengths.max() // multiple) * multiple}")
     return padded.view(np.uint64).reshape(len(texts), -1), lengths

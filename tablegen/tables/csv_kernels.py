@@ -17,9 +17,12 @@ def _put(out: np.ndarray, at: int, byte: int) -> int:
 
 @inner
 def _put_words(words: np.ndarray, at: int, text: np.ndarray, length: int) -> int:
-    """Copy eight bytes at a time. What lands past `length` is overwritten by the next piece."""
-    for i in range(0, length, 8):
-        words[np.uint64(at + i)] = text[np.uint64(i >> 3)]
+    """Copy 32 bytes at a time. What lands past `length` is overwritten by the next piece."""
+    to, i = np.uint64(at), 0
+    while 8 * i < length:
+        for j in range(4):
+            words[to + np.uint64(8 * (i + j))] = text[np.uint64(i + j)]
+        i += 4
     return at + length
 
 
@@ -75,25 +78,26 @@ def size_texts(log_sizes: np.ndarray, texts: np.ndarray) -> None:
 def staircase_lines(
     starts: tuple[np.ndarray, np.ndarray],
     rows: np.ndarray,
-    ends: tuple[np.ndarray, np.ndarray],
+    joints: tuple[np.ndarray, np.ndarray],
     numbers: tuple[np.ndarray, np.ndarray],
     words: np.ndarray,
 ) -> int:
     """For each entry: its row's start, a, b_max and its row's end.
 
+    A row's joint is its end and then its start, so that a line needs one copy.
     The texts come as words with lengths. `numbers` has "-1,", "0,", "1," and so on, a word each.
     `words[i]` is the eight bytes of the output from byte i on.
     """
     at, digits, widths = 0, numbers[0], quick(numbers[1])
     for i in range(len(rows)):
-        start, before = starts[0][i], int(starts[1][i])
-        end, after, row = ends[0][i], int(ends[1][i]), quick(rows[i])
+        joint, length, row = joints[0][i], int(joints[1][i]), quick(rows[i])
+        at = _put_words(words, at, starts[0][i], int(starts[1][i]))
         for a in range(len(row)):
-            at = _put_words(words, at, start, before)
             words[np.uint64(at)] = digits[a + 1]
             at, b = at + widths[a + 1], np.uint64(row[a] + 1)
             words[np.uint64(at)] = digits[b]
-            at = _put_words(words, at + widths[b] - 1, end, after)
+            at = _put_words(words, at + widths[b] - 1, joint, length)
+        at -= int(starts[1][i])
     return at
 
 

@@ -12,6 +12,7 @@ from tablegen.tables.bulk_csv import staircase_csv
 from tablegen.tables.columns import ALPHA, ALTERNATIVE, MARGIN, N_A, N_B, RULE, A, Batch, Column
 from tablegen.two_rates.regions import Regions
 from tablegen.two_rates.request import Request
+from tablegen.two_rates.sweep import entry_count
 
 _Part = tuple[int, np.ndarray]  # an n_a, and some of its partners
 _ROWS_AT_ONCE = 60_000
@@ -95,23 +96,30 @@ def _parts(regions: Regions) -> list[_Part]:
 def _piece_lines(
     regions: Regions, holes: bool, size: bool, threads: int
 ) -> Iterator[bytes | memoryview]:
+    start = f"{regions.rule.name},{regions.alternative},{decimal_text(regions.alpha)}"
+    if regions.rule.margin:
+        start += f",{decimal_text(regions.rule.margin)}"
+
     def read(part: _Part) -> tuple[np.ndarray, np.ndarray]:
         rows = regions.staircases(*part)
         return rows, regions.log_sizes(part[1], rows) if size else np.empty(0)
 
-    # The text is made on this thread: the allocator would keep megabytes of it for each other one.
-    parts, label = _parts(regions), f"Writing n_a up to {regions.n_a[-1]}"
-    found = in_threads(read, parts, threads if size else 1, label)
-    start = f"{regions.rule.name},{regions.alternative},{decimal_text(regions.alpha)}"
-    if regions.rule.margin:
-        start += f",{decimal_text(regions.rule.margin)}"
-    for (n_a, sizes_b), (rows, logs) in zip(parts, found, strict=True):
+    def text(part: _Part, found: tuple[np.ndarray, np.ndarray]) -> bytes | memoryview:
+        (n_a, sizes_b), (rows, logs) = part, found
         head = f"{start},{n_a},"
         lines: bytes | memoryview = staircase_csv(head, sizes_b, rows, "," * (holes + size), logs)
-        for i, n_b, a, text in _holes(regions, n_a, sizes_b):
+        for i, n_b, a, further in _holes(regions, n_a, sizes_b):
             entry = f"{head}{n_b},{a},{rows[i, a]},".encode()
-            lines = bytes(lines).replace(entry, entry + text.encode())
-        yield lines
+            lines = bytes(lines).replace(entry, entry + further.encode())
+        return lines
+
+    parts, label = _parts(regions), f"Writing n_a up to {regions.n_a[-1]}"
+    if entry_count(regions.n_a, regions.n_b, regions.equal) < _ROWS_AT_ONCE:
+        threads = 1
+    # Few threads make text: the allocator keeps megabytes of it for each.
+    if size:
+        return map(text, parts, in_threads(read, parts, threads, label))
+    return in_threads(lambda part: text(part, read(part)), parts, min(threads, 2), label)
 
 
 def _holes(regions: Regions, n_a: int, sizes_b: np.ndarray) -> Iterator[tuple[int, int, int, str]]:
