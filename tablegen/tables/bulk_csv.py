@@ -41,7 +41,7 @@ def _numbers(bits: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _words(texts: list[str], multiple: int) -> tuple[np.ndarray, np.ndarray]:
-    """ASCII texts as rows of eight-byte words, padded to a `multiple` of bytes, and their lengths."""
+    """ASCII texts as rows of eight-byte words, a `multiple` of bytes long, and their lengths."""
     lengths = np.fromiter(map(len, texts), np.int64)
     padded = np.array(texts, f"S{-(-lengths.max() // multiple) * multiple}")
     return padded.view(np.uint64).reshape(len(texts), -1), lengths

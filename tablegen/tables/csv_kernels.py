@@ -18,10 +18,10 @@ def _put(out: np.ndarray, at: int, byte: int) -> int:
 @inner
 def _put_words(words: np.ndarray, at: int, text: np.ndarray, length: int) -> int:
     """Copy 32 bytes at a time. What lands past `length` is overwritten by the next piece."""
-    to, i = np.uint64(at), 0
+    i = 0
     while 8 * i < length:
-        for j in range(4):
-            words[to + np.uint64(8 * (i + j))] = text[np.uint64(i + j)]
+        for j in range(i, i + 4):
+            words[np.uint64(at + 8 * j)] = text[j]
         i += 4
     return at + length
 

@@ -121,4 +121,6 @@ class Regions:
         """Whether the true size is over α, decided exactly."""
         if self.rule.holds_level:
             return False
-        return not size.holds_level(self.b_max(n_a, n_b), n_b, self.two_sided, self.alpha)
+        b_max = self.b_max(n_a, n_b)
+        known = self.log_sizes(np.array([n_b]), b_max[None])[0]
+        return not size.holds_level(b_max, n_b, self.two_sided, self.alpha, known)

@@ -47,9 +47,11 @@ def log_size_with(
     return log_unit + log(staircase_size.highest_point(h, 0.0, 1.0, 0.0)[0])
 
 
-def holds_level(b_max: np.ndarray, n_b: int, both: bool, alpha: Fraction) -> bool:
-    """Whether the size is at most α."""
-    excess = log_size(b_max, n_b, both) - log(alpha)
+def holds_level(
+    b_max: np.ndarray, n_b: int, both: bool, alpha: Fraction, known: float | None = None
+) -> bool:
+    """Whether the size is at most α. Its `log_size` may be `known` already."""
+    excess = (log_size(b_max, n_b, both) if known is None else known) - log(alpha)
     return excess < 0 if abs(excess) > CLOSE else _holds_precisely(b_max, n_b, both, alpha)
 
 
