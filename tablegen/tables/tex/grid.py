@@ -55,6 +55,8 @@ class Grid:
         self.body = list(range(block.stub, count - block.tail))
         self.tail = list(range(count - block.tail, count))
         self.starts: set[int] = set()
+        self._known_rooms: dict[range, list[float]] = {}
+        self._known_widths: dict[tuple[object, ...], float] = {}
         self.natural: list[float] = []
         self.least: list[float] = []  # with no word broken
         self.firm: list[float] = []  # with no figures or interval broken
@@ -105,8 +107,11 @@ class Grid:
         return spaces
 
     def width(self, columns: Sequence[int], rooms: Sequence[float], style: Style) -> float:
-        cells = sum(rooms[j] * style.size + style.gap for j in columns) - style.gap
-        return cells + sum(self.spaces(columns, rooms, style))
+        key = style, *columns, *[rooms[j] for j in columns]
+        if key not in self._known_widths:
+            cells = sum(rooms[j] * style.size + style.gap for j in columns) - style.gap
+            self._known_widths[key] = cells + sum(self.spaces(columns, rooms, style))
+        return self._known_widths[key]
 
     def best_rooms(self, style: Style, space: Page) -> list[float]:
         """Column widths, narrowed by wrapping only where that makes the whole shorter."""
@@ -196,12 +201,13 @@ class Grid:
         name = short_title(self.block)
         return (name, " (continued)") if name else "(continued)"
 
-    def _dense_rooms(self, rows: Sequence[int]) -> list[float]:
+    def _dense_rooms(self, rows: range) -> list[float]:
         """The widths that columns have in some rows, which their padding must make up."""
-        block = self.block
-        cells = zip(block.header, *(block.rows[i] for i in rows), strict=True)
-        widths = [max(map(measure.width, set(column))) for column in cells]
-        return [max(pair) for pair in zip(widths, self.spanned, strict=True)]
+        if rows not in self._known_rooms:
+            cells = zip(self.block.header, *(self.block.rows[i] for i in rows), strict=True)
+            widths = (max(map(measure.width, set(column))) for column in cells)
+            self._known_rooms[rows] = list(map(max, widths, self.spanned))
+        return self._known_rooms[rows]
 
     def _padding(self, j: int, rooms: Sequence[float], style: Style) -> float:
         return round(max(0, style.even - rooms[j]) * style.size, 1)
