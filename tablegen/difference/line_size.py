@@ -16,7 +16,7 @@ from tablegen.difference.lines import INSET, Line, margin_line, rates_at
 from tablegen.numerics import many_digits
 from tablegen.numerics.binomial import quick_log_pmf
 from tablegen.numerics.jit import inner, kernel
-from tablegen.numerics.supremum import CLOSE, DEPTH, TOLERANCE, cubic_peak, first_pieces
+from tablegen.numerics.supremum import CLOSE, DEPTH, TOLERANCE, cubic_peak, first_pieces, rate_at
 
 # Running terms are kept between these, and the rest goes into a logarithm.
 _RANGE = (1e-30, 1e30)
@@ -96,8 +96,7 @@ def _highest(
     """
     (best, ceiling), top, where = levels, first_pieces(n), 0 * levels[0]
     for i in range(top + 1):
-        u = (0 * best + i) / top
-        nodes[i, 0] = t = u * u * (3 - 2 * u)
+        nodes[i, 0] = t = rate_at((0 * best + i) / top)
         nodes[i, 1], nodes[i, 2] = f(model, t)
         if nodes[i, 1] > best:
             best, where = nodes[i, 1], t

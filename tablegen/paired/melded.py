@@ -13,7 +13,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from tablegen.basics.errors import InputError, option
+from tablegen.basics.digits import CLOSE_CALL
 from tablegen.basics.sides import Alternative, per_side
 from tablegen.numerics import many_digits
 from tablegen.numerics.beta import log_tail, log_weight
@@ -54,7 +54,8 @@ class Melded(PairedRule):
         if alternative == "less":
             wins, losses = losses, wins
         tail = per_side(alpha, alternative)
-        if abs(excess := log_pvalue(wins, losses, pairs, -float(self.margin)) - log(tail)) > 1e-8:
+        excess = log_pvalue(wins, losses, pairs, -float(self.margin)) - log(tail)
+        if abs(excess) > CLOSE_CALL:
             return excess < 0
         return many_digits.sign(precise_pvalue(wins, losses, pairs, self.margin), tail) <= 0
 
@@ -65,9 +66,7 @@ class Melded(PairedRule):
         return 200
 
     def most_losses(self, pairs: int, alternative: str, alpha: Fraction) -> np.ndarray:
-        raise InputError(
-            f"Only independent runs are planned with a margin. Leave out {option('paired', True)}."
-        )
+        raise NotImplementedError("With a margin, a loser may pass; `PlanRequest` refuses it.")
 
 
 def precise_pvalue(wins: int, losses: int, pairs: int, margin: Fraction) -> many_digits.Real:

@@ -11,7 +11,7 @@ from tablegen.difference.results.margin_verdict import MarginVerdict
 from tablegen.paired.mcnemar import MCNEMAR, MCNEMAR_MID_P
 from tablegen.tables.limits import check_cells
 from tablegen.tables.model import Block, Table
-from tablegen.two_rates.results.verdict import SEEN, Verdict
+from tablegen.two_rates.results.verdict import DISCORDANT, SEEN, SEEN_IN_PAIRS, Verdict
 
 if TYPE_CHECKING:
     from tablegen.comparison.results.comparison import Comparison
@@ -44,11 +44,8 @@ def counts_text(one: "Comparison") -> str:
 
 def sentence(one: "Comparison", with_interval: bool = True) -> str:
     if one.test.paired:
-        among = f"Of the {one.wins_a + one.wins_b} pairs on which they disagreed"
-        seen = (
-            f"{f'Of {one.pairs} pairs' if one.pairs else among}, A alone succeeded in "
-            f"{one.wins_a} and B alone in {one.wins_b}"
-        )
+        pairs = f"{one.pairs} pairs" if one.pairs else DISCORDANT.format(one.wins_a + one.wins_b)
+        seen = SEEN_IN_PAIRS.format(pairs=pairs, a=one.wins_a, b=one.wins_b)
     else:
         rates = {"rate_a": rate_text(one.a, one.n_a), "rate_b": rate_text(one.b, one.n_b)}
         seen = SEEN.format(a=one.a, n_a=one.n_a, b=one.b, n_b=one.n_b, **rates)

@@ -18,7 +18,7 @@ from tablegen.tables.columns import ALPHA, ALTERNATIVE, SIGNIFICANT, Batch, Colu
 from tablegen.tables.limits import check_cells
 from tablegen.tables.model import Block, Table
 from tablegen.tables.result import Result
-from tablegen.two_rates.results.verdict import SEEN
+from tablegen.two_rates.results.verdict import DISCORDANT, SEEN, SEEN_IN_PAIRS
 
 if TYPE_CHECKING:
     import pandas
@@ -179,10 +179,7 @@ class StoppingVerdict(Result):
     def _sentence(self, look: _Look) -> str:
         n, a, b = look[:3]
         if self.table.paired:
-            seen = (
-                f"Of the {n} pairs on which they disagreed, A alone succeeded in {a} and B alone "
-                f"in {b}"
-            )
+            seen = SEEN_IN_PAIRS.format(pairs=DISCORDANT.format(n), a=a, b=b)
         else:
             seen = SEEN.format(
                 a=a, n_a=n, b=b, n_b=n, rate_a=rate_text(a, n), rate_b=rate_text(b, n)

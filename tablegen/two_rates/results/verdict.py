@@ -8,6 +8,8 @@ from tablegen.basics.inputs import percent_text
 _SIDES = {"two-sided": "two-sided", "greater": "one-sided, A > B", "less": "one-sided, A < B"}
 
 SEEN = "A succeeded in {a} of {n_a} runs ({rate_a}) and B in {b} of {n_b} ({rate_b})"
+SEEN_IN_PAIRS = "Of {pairs}, A alone succeeded in {a} and B alone in {b}"
+DISCORDANT = "the {} pairs on which they disagreed"
 
 
 def describe_test(title: str, alternative: str) -> str:
