@@ -54,7 +54,7 @@ def oriented(cells: np.ndarray, alternative: str) -> np.ndarray:
     return result
 
 
-def last_behind_row(n_a: int, n_b: int) -> np.ndarray:
+def last_behind_row(n_a: int, n_b: int | np.ndarray) -> np.ndarray:
     """The staircase of all outcomes where A is ahead."""
     return (np.arange(n_a + 1) * n_b - 1) // n_a
 

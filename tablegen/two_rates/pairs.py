@@ -29,19 +29,24 @@ class Pairs:
         # In a browser an index has 32 bits, too few for the products of sizes.
         sizes = np.arange(max(n_a[-1], n_b[-1]) + 1, dtype=np.int64)
         listed = np.zeros((3, len(sizes)), bool)
-        listed[0, n_b], listed[1, n_a] = True, True
+        listed[0, np.fromiter(n_b, int)] = listed[1, np.fromiter(n_a, int)] = True
         self.in_b, self.in_a, listed[2] = listed[0], listed[1], listed[0] | listed[1]
         # For each size: its list, and how many of each list are that size or larger.
         self.lists = (self.in_b * (1 + self.in_a)) * mirrors
         self.remaining = listed[:, ::-1].cumsum(axis=1)[:, ::-1].clip(0, 1 if equal else None)
         counts = self.remaining[self.lists, sizes * mirrors] * (listed[2] if mirrors else self.in_a)
         self.ends = (counts * (sizes + 1)).cumsum()
-        # Pair i has the partner `_partners[i + _offsets[first]]`.
-        self._sizes, self._counted = sizes, counts.cumsum()
-        self._partners = sizes[listed.nonzero()[1]]
-        self._offsets = listed.sum(axis=1).cumsum()[self.lists] - self._counted
-        self._costs = np.minimum(sizes + 1 + len(sizes) // 4, batch)
-        self._spent = (counts * self._costs).cumsum()
+        # For each first size: the pairs up to its last, and what they cost.
+        self._firsts = firsts = sizes[counts > 0]
+        self._costs = np.minimum(firsts + (1 + len(sizes) // 4), batch)
+        self._counted, self._spent = (
+            counts[firsts].cumsum(),
+            (counts[firsts] * self._costs).cumsum(),
+        )
+        # Pair i has the partner at i + its first size's offset.
+        self._partners = np.concatenate([sizes[row] for row in listed])
+        list_ends = np.array([len(n_b), len(n_b) + len(n_a), len(self._partners)])
+        self._offsets = list_ends[self.lists[firsts]] - self._counted
 
     def __len__(self) -> int:
         return -(-int(self._spent[-1]) // self._batch)
@@ -52,11 +57,12 @@ class Pairs:
             spent = min((job + 1) * self._batch, int(self._spent[-1]))
             last = self._spent.searchsorted(spent)
             stop = self._counted[last] + (spent - self._spent[last]) // self._costs[last]
-            least = self._counted.searchsorted(start, "right")
-            counts = np.diff(np.minimum(self._counted[least : last + 1], stop), prepend=start)
-            first = second = self._sizes[least : last + 1].repeat(counts)
+            some = slice(self._counted.searchsorted(start, "right"), last + 1)
+            counts = np.minimum(self._counted[some], stop) - start
+            counts[1:] -= counts[:-1]
+            first = second = self._firsts[some].repeat(counts)
             if not self._equal:
-                second = self._partners[np.arange(start, stop) + self._offsets[first]]
+                second = self._partners[np.arange(start, stop) + self._offsets[some].repeat(counts)]
             end = begin + int(first.sum()) + len(first)
             yield Job(first, second, slice(begin, end))
             start, begin = stop, end

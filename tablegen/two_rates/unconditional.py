@@ -43,7 +43,7 @@ class UnconditionalRule(Rule):
             rows[i] = self._last_within_level(small, large, int(sizes_b[i]), both, alpha)
         # An outcome that is not ahead has p ≥ 1/4.
         if level >= 0.25:
-            rows[:] = np.minimum(rows, [last_behind_row(n_a, n_b) for n_b in sizes_b])
+            rows[:] = np.minimum(rows, last_behind_row(n_a, sizes_b[:, None]))
         return Rows(rows)
 
     def log_values(self, cells: np.ndarray, both: bool) -> np.ndarray:

@@ -28,7 +28,7 @@ def _trace_as_extreme(
         if n_a == n_b and a == b + 1 and kind in (MAX_S, FISHER):
             # Every lead of one has max S = 1/4 and Fisher's p = 1/2.
             b_max[column] = max(b_max[column], column - 1)
-    return value, trace(kind, n_b, value, True, b_max, most, b_max, None)
+    return value, trace(kind, n_b, value, b_max, most, b_max, None)
 
 
 @kernel

@@ -93,7 +93,7 @@ def level_rows(
         fewest, most = 0, _outcomes(large, n_b)
         held, log_unit = 0, 0.0  # the outcomes that h is for, if its size is anywhere near α
         while most - fewest > 1 and high - low > 1e-7 * max(1.0, -high):
-            if trace(kind, n_b, threshold, True, small, large, trial, kept):
+            if trace(kind, n_b, threshold, small, large, trial, kept):
                 # Any threshold will do, so move off this one.
                 threshold += 4 * margin(threshold) + 1e-12
                 continue

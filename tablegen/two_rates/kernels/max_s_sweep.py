@@ -19,6 +19,7 @@ from tablegen.two_rates.kernels.lanes import (
 )
 from tablegen.two_rates.kernels.sliding import (
     KEPT_FIELDS,
+    Cursor,
     anchor,
     carry_over,
     is_sound,
@@ -34,18 +35,28 @@ LONGEST_GAP = 48
 
 
 @inner
+def _kept_cursor(kept: np.ndarray, a: int, n_a: int, b: int, n_b: int) -> Cursor:
+    """A cursor at (a, b), from its column or, at equal sizes, from that of its mirror image."""
+    if kept[a, 0]:
+        return slide(MAX_S, resume(kept, a, 1.0), a, n_a, b, n_b)
+    if n_a == n_b and kept[n_b - b, 0]:
+        image = slide(MAX_S, resume(kept, n_b - b, 1.0), n_b - b, n_b, n_a - a, n_a)
+        return Cursor(a, b, 1 / image.odds, image.y, image.x)
+    return no_cursor()
+
+
+@inner
 def _start(blocks: np.ndarray, n_b: int, kept: np.ndarray, row: np.ndarray) -> None:
     """Make lanes of the cursors that traced a staircase."""
     n_a = len(row) - 1
     for first in range(1, n_a + 1, WIDTH):
         block, lanes = blocks[first // WIDTH], min(WIDTH, n_a + 1 - first)
         for i in range(whole_vectors(lanes)):
-            a, cursor = min(first + i, n_a), no_cursor()
+            a = min(first + i, n_a)
             b = int(row[a]) + 1
-            if i < lanes and kept[a, 0]:
-                cursor = slide(MAX_S, resume(kept, a, 1.0), a, n_a, b, n_b)
+            cursor = _kept_cursor(kept, a, n_a, b, n_b) if i < lanes else no_cursor()
             adopt(block, i, b, cursor if is_sound(cursor) else no_cursor(), n_a, n_b)
-        for _ in range(2):
+        for _ in range(3):  # Those cursors may be a standard deviation from their peaks.
             shift(block, lanes, float(n_a), float(n_b))
 
 
@@ -93,14 +104,14 @@ def max_s_staircases(
         row = store[place : place + n_a + 1]
         for size in range(sizes_b[i - 1] + 1 if running else n_b + 1, n_b + 1):
             # The peaks drift equally far whenever n_b grows by the same share.
-            shifts = size - shifted > 2 + size // 16
+            shifts = size - shifted > 5 + size // 16
             doubt |= _advance(blocks, size, threshold, shifts, row)
             shifted = size if shifts else shifted
         goes_on = i + 1 < len(sizes_b) and sizes_a[i + 1] == n_a
         goes_on = goes_on and sizes_b[i + 1] - n_b <= LONGEST_GAP
         if doubt or not running:
             carry_over(MAX_S, kept[: n_a + 1], n_b, n_b)
-            doubt, shifted = trace_ahead(MAX_S, n_b, threshold, not goes_on, spare, row, kept), n_b
+            doubt, shifted = trace_ahead(MAX_S, n_b, threshold, spare, row, kept), n_b
             if goes_on and not doubt:
                 _start(blocks, n_b, kept, row)
         doubts[i], running = place if doubt else -1, goes_on and not doubt

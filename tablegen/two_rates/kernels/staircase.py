@@ -47,7 +47,6 @@ def trace(
     kind: int,
     n_b: int,
     threshold: float,
-    mirrors: bool,
     least: np.ndarray,
     most: np.ndarray,
     b_max: np.ndarray,
@@ -57,7 +56,6 @@ def trace(
 
     It is known to lie between `least` and `most`, either of which may be `b_max` itself.
     `kept` carries each column's cursor from one threshold to the next, for the same sizes.
-    With `mirrors`, half of the columns stand for all at equal sizes.
     """
     n_a = len(b_max) - 1
     doubt, hint, cursor = False, 0.0, no_cursor()
@@ -96,7 +94,7 @@ def trace(
                 keep(cursor, unit, kept, a)
         stride = (stride >> 1) + 8 * (inside - previous)  # in sixteenths
         b_max[a] = previous = inside
-        if mirrors and n_a == n_b and a + inside >= n_a:
+        if n_a == n_b and a + inside >= n_a:
             _complete_by_mirror(b_max, a)
             break
     return doubt
@@ -107,7 +105,6 @@ def trace_ahead(
     kind: int,
     n_b: int,
     threshold: float,
-    mirrors: bool,
     spare: np.ndarray,
     b_max: np.ndarray,
     kept: np.ndarray | None,
@@ -115,7 +112,7 @@ def trace_ahead(
     """`trace` among the outcomes where A is ahead."""
     for a in range(len(b_max)):
         spare[a], b_max[a] = -1, last_behind(a, len(b_max) - 1, n_b)
-    return trace(kind, n_b, threshold, mirrors, spare, b_max, b_max, kept)
+    return trace(kind, n_b, threshold, spare, b_max, b_max, kept)
 
 
 @kernel
@@ -125,4 +122,4 @@ def threshold_rows(
     """One staircase for each n_b, of the outcomes ahead whose statistic is under `threshold`."""
     spare = np.empty(rows.shape[1], np.int32)
     for i in range(len(sizes_b)):
-        doubts[i] = trace_ahead(kind, sizes_b[i], threshold, True, spare, rows[i], None)
+        doubts[i] = trace_ahead(kind, sizes_b[i], threshold, spare, rows[i], None)
