@@ -19,7 +19,8 @@ class Pairs:
 
     Each first size has partners in rising order, which are the end of one of three lists. Its
     staircases lie in that order, up to its place in `ends`. As jobs, the pairs come in runs of
-    about `batch` entries; there can be millions, so they are made as they are needed.
+    about `batch` entries, counting some more for each pair's own cost. There can be millions, so
+    they are made as they are needed.
     """
 
     def __init__(

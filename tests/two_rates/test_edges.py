@@ -10,10 +10,12 @@ from scipy.special import expit, logit
 from scipy.stats import binom
 
 import tablegen
+from tablegen.numerics import jit
 from tablegen.two_rates.kernels import lanes
 from tablegen.two_rates.kernels.max_s import decay, headroom
-from tablegen.two_rates.kernels.sliding import anchor
-from tablegen.two_rates.kernels.statistics import MAX_S
+from tablegen.two_rates.kernels.sliding import KEPT_FIELDS, anchor, carry_over
+from tablegen.two_rates.kernels.staircase import trace_ahead
+from tablegen.two_rates.kernels.statistics import FISHER, MAX_S
 from tablegen.two_rates.outcomes import as_cells, last_behind_row, statistic_bounds
 from tablegen.two_rates.rules import RULES
 
@@ -99,3 +101,23 @@ def test_a_shifted_lane_holds_the_tails_at_its_new_rate(outcome):
     log_s, rise, fall = tails(logit(block[lanes.P]), *outcome)
     assert log(block[lanes.S]) - 40 == pytest.approx(log_s, abs=1e-10)
     assert [block[lanes.RISE], block[lanes.FALL], fall] == pytest.approx([rise] * 3, rel=1e-9)
+
+
+@pytest.mark.parametrize("name", ["calibrated", "boschloo"])
+@pytest.mark.parametrize("outcome", [(590, 600, 10, 600), (900, 1000, 100, 1000)])
+def test_plain_python_goes_past_the_range_of_floats(name, outcome, monkeypatch):
+    compiled = RULES[name].log_values(np.array([outcome]), False)
+    monkeypatch.setattr(jit, "mode", "never")
+    assert compiled < -700
+    assert RULES[name].log_values(np.array([outcome]), False) == pytest.approx(compiled, rel=1e-12)
+
+
+@pytest.mark.parametrize("kind", [MAX_S, FISHER])
+def test_what_is_kept_from_other_thresholds_changes_no_edge(kind):
+    n_a, n_b = 100, 100_000
+    kept, (spare, found, fresh) = np.zeros((n_a + 1, KEPT_FIELDS)), np.empty((3, n_a + 1), np.int64)
+    carry_over(kind, kept, n_b, n_b)
+    for threshold in (-790.0, -555.17, -690.0, -610.0, -590.0, -520.0, -520.01, -230.0, -231.0):
+        trace_ahead(kind, n_b, threshold, spare, found, kept)
+        trace_ahead(kind, n_b, threshold, spare, fresh, None)
+        assert found.tolist() == fresh.tolist()

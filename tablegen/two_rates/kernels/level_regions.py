@@ -91,7 +91,7 @@ def level_rows(
         carry_over(kind, kept, int(sizes_b[max(i - 1, 0)]), n_b)
         low, high, threshold, step = -inf, 1.0, min(guess + unit, -1e-3), unit
         fewest, most = 0, _outcomes(large, n_b)
-        held, log_unit = 0, 0.0  # the outcomes that h is for, if its size is anywhere near α
+        judged, log_unit = 0, 0.0  # the outcomes that h is for, if its size is anywhere near α
         while most - fewest > 1 and high - low > 1e-7 * max(1.0, -high):
             if trace(kind, n_b, threshold, small, large, trial, kept):
                 # Any threshold will do, so move off this one.
@@ -101,15 +101,15 @@ def level_rows(
             if count == most:
                 verdict = EXCEEDS
             elif trial[0] >= 0:
-                verdict, miss, held = EXCEEDS, 1.0, 0
+                verdict, miss, judged = EXCEEDS, 1.0, 0
             elif count > fewest:
-                if held and abs(count - held) < 4 + len(h) // 8:
-                    change_chances(small if held == fewest else large, trial, both, log_unit, h)
+                if judged and abs(count - judged) < 4 + len(h) // 8:
+                    change_chances(small if judged == fewest else large, trial, both, log_unit, h)
                 else:
                     log_unit = conditional_chances(trial, n_b, both, h)
                     forget(sieve, shape)
                 verdict, miss = _judge(sieve, shape, alpha, log_unit)
-                held = count if miss < 0.9 else 0
+                judged = count if miss < 0.9 else 0
             if verdict == TOO_CLOSE:
                 break
             bound = small if verdict == HOLDS else large

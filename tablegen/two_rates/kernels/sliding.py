@@ -3,8 +3,8 @@
 A cursor holds a statistic as the product of two tails, x y, in units of the threshold. For max S
 they are the two binomial tails at a fixed p. For Fisher's p, x is the one tail and y is 1.
 
-A clearance is how far a statistic surely is from the threshold: negative under it, positive over
-it, and 0 if that is open.
+A clearance is how far a statistic surely is from the threshold, in its own units (mostly
+logarithms): negative under it, positive over it, and 0 if that is open.
 """
 
 from math import exp, inf
@@ -105,7 +105,7 @@ def anchor(
         odds = exp(eta)
         share_a, share_b = rise * (1 + odds) / a, fall * (1 + odds) / ((n_b - b) * odds)
     found = _nearest_zero(low - above, high - below)
-    if share_a < 1e-100 or low < below - 100:
+    if share_a < 1e-100 or not -100 < low - threshold < 300:
         return found, hint, no_cursor()
     x = exp(low - threshold)
     term = x * share_a

@@ -55,12 +55,12 @@ def trace(
     """Find the staircase where the statistic is under `threshold`; return whether in doubt.
 
     It is known to lie between `least` and `most`, either of which may be `b_max` itself.
-    `kept` carries each column's cursor from one threshold to the next, for the same sizes.
+    `kept` carries each column's cursor and proved bounds from one threshold to the next.
     """
     n_a = len(b_max) - 1
     doubt, hint, cursor = False, 0.0, no_cursor()
-    unit = exp(max(threshold, -600.0))
-    per_unit = 1 / unit
+    # Too small a unit would lose digits, so its cursors are not kept.
+    unit, per_unit = (exp(threshold), exp(-threshold)) if threshold > -600 else (0.0, 0.0)
     previous, stride = -1, 0
     for a in range(n_a + 1):
         inside, outside = max(int(least[a]), previous), int(most[a]) + 1
