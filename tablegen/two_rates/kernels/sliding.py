@@ -43,8 +43,9 @@ class Cursor(NamedTuple):
 
 
 @inner
-def _nearest_zero(low: float, high: float) -> float:
-    return high if high < 0 else low if low > 0 else 0.0
+def _nearest_zero(low: float, high: float, sound: bool) -> float:
+    # Written as one chain of conditions, this compiles to far slower vector code.
+    return (high if sound & (high < 0) else 0.0) + (low if sound & (low > 0) else 0.0)
 
 
 @inner
@@ -53,8 +54,8 @@ def clearance(value: float, room: tuple[float, float], sound: bool) -> float:
     least, most = room
     # 1 + x + x²/2 ≤ exp(x) ≤ (2 + x) / (2 − x), and 0.69 x ≤ log(1 + x) ≤ x on [0, 1].
     low = 0.69 * min(value * (1 + least * (1 + least / 2)) - (1 + SAFETY), 1.0)
-    high = value * (1 + most / 2) - (1 - SAFETY) * (1 - most / 2)
-    return _nearest_zero(low, high) if sound else 0.0
+    high = value - (1 - SAFETY) + most * (value / 2 + 0.5)
+    return _nearest_zero(low, high, sound)
 
 
 @inner
@@ -104,7 +105,7 @@ def anchor(
         low, high, hint, eta, rise, fall = near_peak(a, n_a, b, n_b, below, above, hint)
         odds = exp(eta)
         share_a, share_b = rise * (1 + odds) / a, fall * (1 + odds) / ((n_b - b) * odds)
-    found = _nearest_zero(low - above, high - below)
+    found = _nearest_zero(low - above, high - below, True)
     if share_a < 1e-100 or not -100 < low - threshold < 300:
         return found, hint, no_cursor()
     x = exp(low - threshold)
@@ -178,7 +179,7 @@ def decide(
     """`anchor`, unless a cursor that is near can tell."""
     if kind not in SLIDING:
         gap = closed_form(kind, a, n_a, b, n_b) - threshold
-        return _nearest_zero(gap - margin(threshold), gap + margin(threshold)), hint, cursor
+        return _nearest_zero(gap - margin(threshold), gap + margin(threshold), True), hint, cursor
     steps = a - cursor.a + abs(b - cursor.b)
     # A longer slide costs as much as a sum.
     if cursor.a and (steps <= 8 or 16 * (steps - 8) ** 2 <= n_b):
