@@ -32,7 +32,12 @@ def _fill_law(k: int, n_a: int, n_b: int, log_alpha: float, law: np.ndarray) -> 
 @inner
 def _accepted(law: np.ndarray, low: int, high: int, symmetric: bool) -> tuple[int, int, bool]:
     """Reject the least likely outcome until α is spent. Return the ends left, and any doubt."""
-    spent = 0.0
+    # The outcomes under `slight` cannot spend α between them, so their order does not matter.
+    spent, slight = 0.0, 0.9 / (high - low + 1)
+    while law[np.uint64(low)] < slight:
+        spent, low = spent + law[np.uint64(low)], low + 1
+    while law[np.uint64(high)] < slight:
+        spent, high = spent + law[np.uint64(high)], high - 1
     while True:
         left, right = law[np.uint64(low)], law[np.uint64(high)]
         take_left, take_right = left <= right * (1 + _CLOSE), right <= left * (1 + _CLOSE)
